@@ -1,0 +1,1 @@
+"""Which fact do these words mean?"""

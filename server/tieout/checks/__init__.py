@@ -1,0 +1,1 @@
+"""A file per kind of claim: its recognition, message and fix."""

@@ -1,0 +1,1 @@
+"""Expressions over facts, their evaluator, and verdicts."""

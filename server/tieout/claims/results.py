@@ -1,0 +1,65 @@
+"""What a check returns. All spans are offsets in the document's source."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tieout.claims.expressions import Expression
+from tieout.facts.model import Fact
+from tieout.language.figures import Figure
+from tieout.language.spans import Span
+
+Verdict = Literal["supported", "contradicted", "unverified"]
+Severity = Literal["error", "warning", "info"]
+Status = Literal["pass", "warning", "fail"]
+Code = Literal["contradiction", "stale", "doubtful", "unsourced", "bad-citation", "broken-link"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    title: str
+    span: Span
+    text: str
+    safe: bool = False  # its fact is certain, so it may be applied in bulk
+    appendix: str = ""  # goes at the end of the document, as a footnote's definition does
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    code: Code
+    severity: Severity
+    span: Span
+    message: str
+    fixes: tuple[Fix, ...] = ()
+    facts: tuple[Fact, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    span: Span
+    verdict: Verdict
+    confidence: float
+    reason: str
+    facts: tuple[Fact, ...] = ()
+    expression: Expression | None = None  # the value of a figure, or what a worded claim says is true
+    figure: Figure | None = None  # None for a worded claim; its own spans are in its block's text
+    whole: Span | None = None  # a figure with its currency, scale and unit
+    rivals: tuple[Expression, ...] = ()  # other readings that explain a supported figure about as well
+    nearest: tuple[Fact, ...] = ()  # what an undecided figure might have meant
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    claims: tuple[Claim, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    sentences: tuple[Span, ...] = ()
+    language: str = "en"
+
+    @property
+    def status(self) -> Status:
+        severities = {finding.severity for finding in self.findings}
+        if "error" in severities:
+            return "fail"
+        nothing_supported = self.claims and all(claim.verdict != "supported" for claim in self.claims)
+        return "warning" if "warning" in severities or nothing_supported else "pass"

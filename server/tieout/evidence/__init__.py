@@ -1,0 +1,1 @@
+"""Finding the paragraph of a source that a sentence rests on."""

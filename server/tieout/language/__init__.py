@@ -1,0 +1,1 @@
+"""Figures, units, periods and words."""

@@ -1,0 +1,1 @@
+"""The language server: a file per protocol feature, and no checking logic."""

@@ -1,0 +1,1 @@
+"""Documents to blocks of plain text with exact source offsets."""
