@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from tieout.language.spans import Span
 
 Syntax = Literal["markdown", "text", "latex", "html", "docx"]
+Kind = Literal["paragraph", "heading", "item", "cell", "quote"]
+Run = tuple[int, int, int]  # (text start, source start, source end) of an unbroken piece of text
+
+OPAQUE = "\ufffc"
+
+
+class DocumentError(Exception):
+    """A document that is refused; the message names the cause."""
 
 
 class Cell(NamedTuple):
@@ -22,23 +32,81 @@ class Cell(NamedTuple):
 class Passage(NamedTuple):
     """A block's words and context without its position, so equal passages share cached results."""
 
-    kind: Literal["paragraph", "heading", "item", "cell", "quote"]
+    kind: Kind
     text: str  # markup removed, escapes resolved, line breaks as spaces; U+FFFC stands for code, URLs and the like
     headings: tuple[str, ...] = ()  # outermost first
     lead_in: str = ""  # the sentence that introduces this list or table, the parent item, a caption
     cell: Cell | None = None  # None for header cells, which are headings
 
 
+class Wrapper(NamedTuple):
+    """Inline markup around a stretch of text. Nothing but text can be put inside a sealed one, such as maths."""
+
+    outer: Span
+    inner: Span
+    kind: Literal["bold", "style", "sealed"]
+
+
 @dataclass(frozen=True, slots=True)
 class Block:
+    """Its places count from `offset`, so that a block which an edit only moved is reused."""
+
     passage: Passage
-    runs: tuple[tuple[int, int, int], ...]  # (text start, source start, source end) of each unbroken piece
+    pieces: tuple[Run, ...]
+    markup: tuple[Wrapper, ...] = ()
+    offset: int = 0
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        return tuple((at, start + self.offset, end + self.offset) for at, start, end in self.pieces)
+
+    @property
+    def wrappers(self) -> list[Wrapper]:
+        return [
+            Wrapper(shift(outer, self.offset), shift(inner, self.offset), kind) for outer, inner, kind in self.markup
+        ]
+
+    @property
+    def span(self) -> Span:
+        return Span(self.pieces[0][1] + self.offset, self.pieces[-1][2] + self.offset)
 
     def to_source(self, span: Span) -> Span:
         """Where a stretch of the passage's text stands in the source."""
-        first = self.runs[bisect_right(self.runs, span.start, key=lambda run: run[0]) - 1]
-        last = self.runs[bisect_right(self.runs, span.end - 1, key=lambda run: run[0]) - 1]
-        return Span(first[1] + span.start - first[0], min(last[1] + span.end - last[0], last[2]))
+        return shift(locate(self.pieces, len(self.passage.text), span), self.offset)
+
+    def to_text(self, offset: int) -> int:
+        """How much of the passage's text comes before a source offset."""
+        offset -= self.offset
+        index = bisect_right(self.pieces, offset, key=itemgetter(1)) - 1
+        if index < 0:
+            return 0
+        at, start, end = self.pieces[index]
+        length = _length(self.pieces, index, len(self.passage.text))
+        if offset >= end:
+            return at + length
+        return at + offset - start if length == end - start else at
+
+
+def shift(span: Span, by: int) -> Span:
+    return Span(span.start + by, span.end + by)
+
+
+def locate(runs: Sequence[Run], text_length: int, span: Span) -> Span:
+    """The source of a stretch of text. An entity or escape is taken whole."""
+    index = bisect_right(runs, span.start, key=itemgetter(0)) - 1
+    at, start, end = runs[index]
+    if span.start >= text_length:
+        return Span(end, end)
+    first = start + span.start - at if _length(runs, index, text_length) == end - start else start
+    if span.end <= span.start:
+        return Span(first, first)
+    index = bisect_right(runs, span.end - 1, key=itemgetter(0)) - 1
+    at, start, end = runs[index]
+    return Span(first, start + span.end - at if _length(runs, index, text_length) == end - start else end)
+
+
+def _length(runs: Sequence[Run], index: int, text_length: int) -> int:
+    return (runs[index + 1][0] if index + 1 < len(runs) else text_length) - runs[index][0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +115,7 @@ class Citation:
     source_span: Span  # where that name is written
     content: Span  # the figure or phrase it pins
     whole: Span  # with its markup
+    markup: tuple[Span, ...] = ()  # its two tags, or its one comment or footnote mark
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,3 +142,15 @@ class Document:
     citations: tuple[Citation, ...] = ()
     ignores: tuple[Ignore, ...] = ()
     language: str = ""  # only where the document declares it
+    directives: tuple[Span, ...] = ()  # what is there only for us: comments, footnote definitions, `kpis:`
+
+    def block_at(self, offset: int) -> Block | None:
+        """The block that holds a source offset, its end included."""
+        index = self.blocks_before(offset + 1)
+        # A LaTeX footnote stands inside its paragraph, so the nearest start may not be the holder's.
+        nearby = self.blocks[max(0, index - 50) : index]
+        return next((block for block in reversed(nearby) if offset <= block.span.end), None)
+
+    def blocks_before(self, offset: int) -> int:
+        """How many blocks start before a source offset."""
+        return bisect_right(self.blocks, offset - 1, key=lambda block: block.pieces[0][1] + block.offset)

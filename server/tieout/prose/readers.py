@@ -1,0 +1,79 @@
+"""The entry point: a document's name and text to its blocks, links, citations and ignores."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from pathlib import PurePath
+
+from tieout.prose.chunks import Chunk, ChunkReader
+from tieout.prose.directives import apply_directives
+from tieout.prose.docx import read_docx
+from tieout.prose.draft import Comment, FootnoteMark
+from tieout.prose.frontmatter import read_front_matter
+from tieout.prose.html import read_html
+from tieout.prose.latex import read_latex
+from tieout.prose.model import Block, Citation, Document, DocumentError, Syntax, shift
+from tieout.prose.outline import Context, arrange
+from tieout.prose.text import read_text
+
+__all__ = ["DOCUMENT_SUFFIXES", "MAX_CHARACTERS", "DocumentError", "read_document", "syntax_of"]
+
+MAX_CHARACTERS = 10_000_000
+
+_SYNTAXES: dict[str, Syntax] = {
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), "markdown"),
+    **dict.fromkeys((".txt", ".rst"), "text"),
+    **dict.fromkeys((".tex", ".ltx", ".rnw"), "latex"),
+    **dict.fromkeys((".html", ".htm"), "html"),
+    ".docx": "docx",
+}
+DOCUMENT_SUFFIXES = frozenset(_SYNTAXES)  # in lower case
+
+_READERS = {"text": read_text, "latex": read_latex, "html": read_html, "docx": read_docx}
+_LONE_CR = re.compile(r"\r(?!\n)")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def syntax_of(name: str) -> Syntax:
+    return _SYNTAXES.get(PurePath(name).suffix.lower(), "text")
+
+
+def read_document(name: str, source: str) -> Document:
+    """Reads what it can of any text; raises DocumentError only past a limit."""
+    if len(source) > MAX_CHARACTERS:
+        raise DocumentError(f"the document has {len(source):,} characters; the limit is {MAX_CHARACTERS:,}")
+    syntax = syntax_of(name)
+    text = _LONE_CR.sub("\n", source)
+    if not text.isascii():
+        text = _SURROGATE.sub("\ufffd", text)  # an editor can send half of a pair, which parsers refuse
+    front = read_front_matter(text)
+    if syntax == "markdown":
+        chunks = _chunk_reader(name).read(text, front.end)
+    else:
+        draft = _READERS[syntax](text, front.end)
+        chunks = [Chunk(0, draft, arrange(draft.elements, Context())[0])]
+
+    blocks: list[Block] = []
+    citations: list[Citation] = []
+    comments: list[Comment] = []
+    marks: list[FootnoteMark] = []
+    for offset, draft, found in chunks:
+        blocks += [Block(block.passage, block.pieces, block.markup, offset) for block in found] if offset else found
+        citations += [_shift_citation(citation, offset) for citation in draft.citations]
+        comments += [Comment(shift(span, offset), shift(body, offset), note) for span, body, note in draft.comments]
+        marks += [FootnoteMark(label, shift(span, offset)) for label, span in draft.footnote_marks]
+    language = (front.language or chunks[0].draft.language).lower().replace("_", "-").partition("-")[0]
+    entries = (front.entry,) if front.entry else ()
+    document = Document(source, syntax, tuple(blocks), front.links, tuple(citations), (), language, entries)
+    return apply_directives(document, comments, marks)
+
+
+@lru_cache(maxsize=8)
+def _chunk_reader(name: str) -> ChunkReader:
+    return ChunkReader()
+
+
+def _shift_citation(citation: Citation, by: int) -> Citation:
+    spans = (shift(citation.source_span, by), shift(citation.content, by), shift(citation.whole, by))
+    return Citation(citation.source, *spans, tuple(shift(span, by) for span in citation.markup))

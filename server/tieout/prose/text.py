@@ -1,0 +1,74 @@
+"""Plain text: paragraphs, bullets, underlined or # headings, and tables drawn with bars."""
+
+from __future__ import annotations
+
+import re
+
+from tieout.prose.draft import Draft, Table, TableCell
+from tieout.prose.html import ATTRIBUTES, HtmlReader
+
+# A comment may run over several lines, and then counts as part of the first.
+_LINE = re.compile(r"(?:[^\n<]++|<!--(?:(?!<!--|-->).)*+-->|<)*+\n?", re.DOTALL)
+_MARKUP = re.compile(rf"<!--(?:(?!<!--|-->).)*+-->|</?cite\b{ATTRIBUTES}>", re.DOTALL)
+_RULE = re.compile(r"\s*+[-=~^*_+|:][-=~^*_+|: ]{2,}\s*")
+_HEADING = re.compile(r"(#{1,6}) +")
+_BULLET = re.compile(r"([ \t]*+)(?:[-*+•‣◦]|(\d{1,2})[.)]|\(?[a-z]\))[ \t]+")
+_CELL = re.compile(r"\|([^|\n]*)(?=\|)")
+
+
+def read_text(source: str, start: int) -> Draft:
+    draft = Draft()
+    html = HtmlReader(source, draft)
+    table: Table | None = None
+    indents: list[int] = []
+    lines_in_paragraph = 0
+    for line in _LINE.finditer(source, start):
+        text, (first, end) = line[0], line.span()
+        is_row = text.lstrip().startswith("|") and text.count("|") > 2
+        if _RULE.fullmatch(text):
+            is_title = lines_in_paragraph == 1 and not indents
+            draft.flush("heading" if is_title else None, (1 if "=" in text else 2) if is_title else 0)
+        elif is_row:
+            draft.flush()
+            if table is None:
+                draft.elements.append(table := Table())
+            table.rows.append([])
+            for cell in _CELL.finditer(source, first, end):
+                read_words(html, *cell.span(1))
+                table.rows[-1].append(TableCell(draft.take()))
+        else:
+            table = None
+            _read_line(html, first, end, indents)
+        lines_in_paragraph = lines_in_paragraph + 1 if draft.text.parts else 0
+    draft.flush()
+    return draft
+
+
+def _read_line(html: HtmlReader, start: int, end: int, indents: list[int]) -> None:
+    source, draft = html.source, html.draft
+    if not source[start:end].strip():
+        draft.flush()
+        return
+    if heading := _HEADING.match(source, start, end):
+        draft.flush()
+        read_words(html, heading.end(), end)
+        draft.flush("heading", len(heading[1]))
+        return
+    bullet = _BULLET.match(source, start, end)
+    # A wrapped sentence may happen to break before "12. " too; a list starts at 1.
+    if bullet and (indents or not draft.text.parts or bullet[2] in (None, "1")):
+        draft.flush()
+        indents[:] = [*(indent for indent in indents if indent < len(bullet[1])), len(bullet[1])]
+        start = bullet.end()
+    elif not draft.text.parts and not source[start].isspace():
+        indents.clear()
+    draft.list_depth = len(indents)
+    read_words(html, start, end)
+
+
+def read_words(html: HtmlReader, start: int, end: int) -> None:
+    """Text in which only comments and cite tags are markup."""
+    for markup in _MARKUP.finditer(html.source, start, end):
+        html.draft.text.words(html.source[start : markup.start()], start)
+        start = html.inline(*markup.span())
+    html.draft.text.words(html.source[start:end], start)
