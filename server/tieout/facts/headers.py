@@ -1,0 +1,173 @@
+"""Finds the titles and the header of a table, and what the header says of each column."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tieout.facts import vocabulary as words
+from tieout.facts.cells import FOOTNOTE, is_blank, is_figure
+from tieout.facts.columns import LONGEST_LABEL
+
+_MOST_HEADER_ROWS = 8
+_YEAR = re.compile(rf"(?:19|20)\d\d ?(?:[A-Z]{{1,3}}|[a-z]|{FOOTNOTE}|[A-Za-z][A-Za-z ]{{3,}}|{words.CURRENCY}.*)?")
+_THOUSANDS = r"(?<![\d,.])['’]?000['’]?s?\b"
+_UNIT_NOTE = re.compile(
+    rf"""\(?(?:(?i:(?:(?:all|dollars?|amounts?|figures|shares|euros?|u\.?s\.?|table|unaudited|expressed|and),?\s)*)
+        (?:{words.CURRENCY}\s?)?(?i:in|v)\s(?:{words.CURRENCY}\s?)?(?:(?i:{words.SCALE})|{_THOUSANDS}).*
+      |{words.CURRENCY}\s?(?:(?i:{words.SCALE}|['’]?(?:m|mn|mm|k|bn?))|{_THOUSANDS})\.?
+      |(?:(?i:{words.SCALE})|{_THOUSANDS})\.?(?:\s(?:of\s.*|{words.CURRENCY}))?)\)?:?""",
+    re.VERBOSE,
+)
+_UNIT_HINT = re.compile(rf"{words.CURRENCY}|(?i:\b{words.SCALE}|\bin (?:percent|dollars|euros))|{_THOUSANDS}|%|\(.+\)")
+_CAPTION = re.compile(rf"(?i)\b(?:end(?:ed|ing)|as (?:of|at)|fiscal|years?|{words.MONTH})")
+_LABEL_END = re.compile(rf"(?:\s?\(\d(?:, ?\d)*\)|(?<=\S)\([a-f]\)|\s?\[\d\]|[*†‡]|\s?\.(?: ?\.)+|…|[:\s])++$")
+
+
+class Row(NamedTuple):
+    number: int  # in the file, from 0
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+
+class Heading(NamedTuple):
+    """What stands above one column."""
+
+    labels: tuple[str, ...] = ()
+    stated: tuple[str, ...] = ()
+
+
+def clean_label(text: str) -> str:
+    """Without footnote marks, dot leaders, a closing colon and line breaks."""
+    if text.isalnum() or len(text) > LONGEST_LABEL:
+        return text
+    return " ".join(_LABEL_END.sub("", text).split()) or text
+
+
+def is_unit_note(text: str) -> bool:
+    """Whether the text gives a unit and nothing else: "(in thousands)", "£m"."""
+    return len(text) <= LONGEST_LABEL and _UNIT_NOTE.fullmatch(text) is not None
+
+
+def table_wide_units(texts: Sequence[str]) -> list[str]:
+    return ["*" + text for text in texts if len(text) <= LONGEST_LABEL and _UNIT_HINT.search(text)]
+
+
+def is_year(text: str) -> bool:
+    return _YEAR.fullmatch(text) is not None
+
+
+def has_values(row: Row) -> bool:
+    return any(_is_value(cell) for cell in row.cells[1:] if cell)
+
+
+def _is_value(cell: str) -> bool:
+    if is_figure(cell):
+        return not is_year(cell) and not is_unit_note(cell)
+    return is_blank(cell) or cell.lower() in words.TRUTH
+
+
+def split_top(rows: Sequence[Row]) -> tuple[Sequence[Row], Sequence[Row], Sequence[Row]]:
+    """The title rows, the header rows and the body."""
+    start = _count_titles(rows)
+    end = start + _count_header_rows(rows[start : start + 50])
+    return rows[:start], rows[start:end], rows[end:]
+
+
+def _count_titles(rows: Sequence[Row]) -> int:
+    """A title fills the first cell; above a wide table, "Exported:, 3 May" fills two."""
+    widest = max(row.filled for row in rows)
+    for count, row in enumerate(rows):
+        remark = row.filled == 2 and widest > 2 and row.cells[0].endswith(":")
+        if not (remark or (row.cells[0] and row.filled == 1 and widest > 1)):
+            return count
+    return 0
+
+
+def _count_header_rows(rows: Sequence[Row]) -> int:
+    if _lacks_header(rows):
+        return 0
+    count = 1
+    for index, row in enumerate(rows[1 : _MOST_HEADER_ROWS + 1], 1):
+        first = row.cells[0]
+        if has_values(row) and not _is_numbered_header(row, rows[:index]):
+            return count
+        if first and not is_unit_note(first) and _is_complete(rows[:count]):
+            return count
+        if row.filled > bool(first):
+            count = index + 1
+    return 1
+
+
+def _lacks_header(rows: Sequence[Row]) -> bool:
+    first = rows[0].cells
+    if len(first) == 2 and first[0] and words.role_name(first[1]) not in words.VALUE:
+        if has_values(rows[0]):
+            return True
+        keys = [row.cells[0] for row in rows]
+        mixed = any(row.cells[1] and not is_figure(row.cells[1]) and not is_blank(row.cells[1]) for row in rows[1:])
+        named = words.role_name(first[0]) in words.NAME | words.ID
+        return mixed and not named and all(key.islower() for key in keys) and first[1].isupper()
+    values = [cell for cell in first[1:] if cell]
+    return bool(first[0] and values) and all(map(_is_value, values)) and not _is_scale(values)
+
+
+def _is_scale(cells: Sequence[str]) -> bool:
+    """Column heads such as 1, 5, 10 or 25%, 50%, 75% are short and in order."""
+    if not all(re.fullmatch(r"\d{1,6}(?:\.\d\d?)?\s?[%A-Za-z]*", cell) for cell in cells):
+        return False
+    numbers = [float(re.sub(r"[^\d.]", "", cell)) for cell in cells]
+    return numbers == sorted(set(numbers)) or not any(cell[-1].isdigit() for cell in cells)
+
+
+def _is_numbered_header(row: Row, above: Sequence[Row]) -> bool:
+    """Whether the row holds the heads under a spanning cell, though some look like values ("1 year", "52 weeks")."""
+    if any(header.filled >= row.filled - 1 and header.filled > 1 for header in above) and row.cells[0]:
+        return False
+    cells = [cell for cell in row.cells[1:] if cell]
+    return sum(_is_value(cell) and not re.search("[a-z]{4}", cell) for cell in cells) * 2 < len(cells)
+
+
+def _is_complete(header: Sequence[Row]) -> bool:
+    """Whether every column has a name of its own."""
+    last = header[-1].cells
+    if words.role_name(last[-1]) in words.VALUE:
+        return True
+    return all(last) and len(set(zip(*(row.cells for row in header), strict=True))) == len(last)
+
+
+def read_headings(header: Sequence[Row], used: Sequence[int]) -> dict[int, Heading]:
+    """The heading of each column in use. The first column's cells span nothing."""
+    first, *others = used
+    labels: dict[int, list[str]] = {column: [] for column in used}
+    stated: dict[int, list[str]] = {column: [] for column in used}
+    naming = [row for row in header if any(cell and not is_unit_note(cell) for cell in row.cells[first + 1 :])]
+    for row in header:
+        below = next((lower for lower in naming if lower.number > row.number), None)
+        for column, text in {first: row.cells[first], **_spread(row, below, first, others)}.items():
+            if is_unit_note(text):
+                stated[column].insert(0, "*" + text)
+            elif text and (label := clean_label(text)) not in labels[column]:
+                labels[column].append(label)
+    return {column: Heading(tuple(labels[column]), tuple(stated[column])) for column in used}
+
+
+def _spread(row: Row, below: Row | None, first: int, columns: Sequence[int]) -> dict[int, str]:
+    """The text over each column, given that a spanning cell is saved in only one of its columns."""
+    texts = [cell for cell in row.cells[first + 1 :] if cell]
+    if len(texts) == 1 and (is_unit_note(texts[0]) or (below and _CAPTION.search(texts[0]))):
+        return dict.fromkeys(columns, texts[0])
+    if below and texts and len(columns) % len(texts) == 0:
+        heads, size = [below.cells[column] for column in columns], len(columns) // len(texts)
+        if len(texts) > 1 and heads == heads[:size] * len(texts):
+            return {column: texts[index // size] for index, column in enumerate(columns)}
+    spread, previous, text = {}, first, ""
+    for column in columns:
+        own = next((cell for cell in reversed(row.cells[previous + 1 : column + 1]) if cell), "")
+        text = own or (text if below and below.cells[column] else "")
+        spread[column], previous = text, column
+    return spread

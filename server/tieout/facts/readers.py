@@ -1,0 +1,42 @@
+"""Reads a data file of any format."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from pathlib import PurePath
+
+from tieout.facts import limits
+from tieout.facts.datafile import DataFile
+from tieout.facts.model import DataError
+
+__all__ = ["SUFFIXES", "DataError", "DataFile", "read_data"]
+
+# A format's module is imported when it is first needed, as its library takes time to load.
+_FORMATS = {
+    ".json": "json",
+    ".jsonl": "json",
+    ".ndjson": "json",
+    ".yaml": "yaml",
+    ".yml": "yaml",
+    ".toml": "toml",
+    ".csv": "csv",
+    ".tsv": "csv",
+}
+SUFFIXES = tuple(_FORMATS)
+
+
+def read_data(name: str, content: bytes, decimal_mark: str | None = None) -> DataFile:
+    """The facts in a file, whose name gives its format. `decimal_mark` ("." or ",") settles what 1,234 means."""
+    try:
+        kind = _FORMATS.get(PurePath(name).suffix.lower())
+        if kind is None:
+            raise DataError(f"this is not a kind of data file that can be read ({', '.join(SUFFIXES)})")
+        if len(content) > limits.MAX_FILE_BYTES:
+            raise DataError(f"the file is larger than {limits.MAX_FILE_BYTES // 2**20} MB, which is the limit")
+        if not content.removeprefix(b"\xef\xbb\xbf").strip():
+            raise DataError("the file is empty")
+        read = getattr(import_module(f"tieout.facts.{kind}_format"), f"read_{kind}")
+        data: DataFile = read(name, content, decimal_mark)
+    except DataError as error:
+        raise DataError(error.cause, error.line, name) from None
+    return data

@@ -1,0 +1,72 @@
+"""The rows of a statement: sections, their totals, and totals that have no label."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from tieout.facts.cells import CellReader
+from tieout.facts.headers import Row, clean_label, is_unit_note, table_wide_units
+
+_TOTAL = re.compile(r"(?i)(?:sub-?)?total\b|net cash\b|summe\b|gesamt|celkem\b")
+_LONGEST_SUM = 40
+_DEEPEST = 3
+
+
+def is_section(row: Row) -> bool:
+    return bool(row.cells[0]) and row.filled == 1
+
+
+def has_sections(body: Sequence[Row], corner: str) -> bool:
+    """A row with a label alone may also be a record whose values are missing."""
+    bare = [row for row in body[:-1] if is_section(row)]
+    if not bare:
+        return False
+    labels = [row.cells[0] for row in body]
+    return (
+        not corner
+        or bare[0] is body[0]
+        or bool(table_wide_units([corner]))
+        or any(row.cells[0].endswith(":") or row.cells[0].isupper() for row in bare)
+        or (len(bare) > 1 and len(set(labels)) < len(labels))
+        or sum(_TOTAL.match(label) is not None for label in labels) > 1
+    )
+
+
+def under_sections(body: Sequence[Row]) -> Iterator[tuple[Row, tuple[str, ...], tuple[str, ...]]]:
+    """Each row of values, with the sections that it stands in and the unit that they state."""
+    sections: list[str] = []
+    opened: list[str] = []
+    stated: tuple[str, ...] = ()
+    closed = False
+    for row in body:
+        label = row.cells[0]
+        if is_section(row):
+            if is_unit_note(label):
+                stated = ("*" + label,)
+            else:
+                opened.append(clean_label(label))
+            continue
+        if opened:
+            outer = sections if closed else sections[:-1]
+            sections = [*outer, *opened] if len(opened) == 1 else opened[-_DEEPEST:]
+            opened, closed = [], False
+        yield row, tuple(sections), stated
+        if sections and (not label or _TOTAL.match(label)) and (not closed or sections[-1].lower() in label.lower()):
+            sections, closed = sections[:-1], True
+
+
+def is_total(body: Sequence[Row], index: int, cells: CellReader) -> bool:
+    """Whether, in some column, the row is the sum of the rows just above it."""
+    above = body[max(index - _LONGEST_SUM, 0) : index]
+    for column, text in enumerate(body[index].cells[:_LONGEST_SUM]):
+        total, running = cells.read(text), 0.0
+        if not isinstance(total.value, float):
+            continue
+        for count, row in enumerate(reversed(above), 1):
+            value = cells.read(row.cells[column]).value
+            running += value if isinstance(value, float) else 0
+            if count > 1 and math.isclose(running, total.value, abs_tol=1.01 * 10**-total.decimals):
+                return True
+    return False

@@ -1,0 +1,33 @@
+"""TOML."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from functools import partial
+
+from tieout.facts.collector import Collector
+from tieout.facts.datafile import DataFile, Locator
+from tieout.facts.model import DataError, Place
+from tieout.facts.text import decode
+from tieout.facts.trees import read_tree, too_deep
+
+
+def read_toml(name: str, content: bytes, decimal_mark: str | None) -> DataFile:
+    text = decode(content)
+    try:
+        root = tomllib.loads(text, parse_float=lambda digits: digits.replace("_", "").encode())
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError as error:
+        cause, _, where = str(error).partition(" (at ")
+        line = re.match(r"line (\d+)", where)
+        last = text.rstrip().count("\n") + 1
+        raise DataError(f"not valid TOML: {cause[0].lower()}{cause[1:]}", int(line[1]) if line else last) from None
+    out = Collector(name)
+    read_tree(root, out, decimal_mark)
+    return out.finish(partial(_locator, name, text))
+
+
+def _locator(name: str, text: str) -> Locator:
+    return lambda address: Place(name)
