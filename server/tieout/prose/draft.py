@@ -9,7 +9,7 @@ from tieout.language.spans import Span
 from tieout.prose.builder import EMPTY, Text, TextBuilder
 from tieout.prose.model import Citation
 
-Role = Literal["paragraph", "heading", "item", "quote", "caption", "note", "break"]
+Role = Literal["paragraph", "heading", "item", "quote", "note", "break"]  # a note introduces nothing
 
 
 class Paragraph(NamedTuple):

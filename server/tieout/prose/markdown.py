@@ -13,7 +13,7 @@ import pyromark
 from tieout.language.spans import Span
 from tieout.prose.draft import Comment, Draft, FootnoteMark, Table, TableCell
 from tieout.prose.html import HtmlReader
-from tieout.prose.latex import read_maths
+from tieout.prose.latex_text import read_maths
 
 _PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES
@@ -81,28 +81,31 @@ class _MarkdownReader:
     def read(self, events: Any, offset: Callable[[int], int]) -> bool:
         """True if the parser had left every block by the end of the source."""
         size = len(self.source)
-        depth = 0
+        entered: list[bool] = []  # for each open element, whether we read into it
         for event, place in events:
-            start, end = offset(place["start"]), offset(place["end"])
-            name, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
-            if start > size and not depth:
+            start = offset(place["start"])
+            if start > size and not entered:
                 return True
-            depth += (name == "Start") - (name == "End")
-            if start < self.skip_to or start > size:
-                continue
-            span = Span(start, min(end, size))
-            if name in ("Start", "End"):
-                tag, detail = (value, None) if isinstance(value, str) else next(iter(value.items()))
-                if tag in _INLINE:
-                    self._inline_markup(tag, detail, span, opening=name == "Start")
-                elif name == "Start":
-                    self._open(tag, span)
-                else:
-                    self._close(tag, detail, span)
-            else:
-                self._leaf(name, value, span)
-                self.last_end = span.end
+            name, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
+            wanted = entered.pop() if name == "End" else self.skip_to <= start <= size
+            if wanted:
+                self._event(name, value, Span(start, min(offset(place["end"]), size)))
+            if name == "Start":
+                entered.append(wanted and self.skip_to <= start)
         return False
+
+    def _event(self, name: str, value: Any, span: Span) -> None:
+        if name not in ("Start", "End"):
+            self._leaf(name, value, span)
+            self.last_end = span.end
+            return
+        tag, detail = (value, None) if isinstance(value, str) else next(iter(value.items()))
+        if tag in _INLINE:
+            self._inline_markup(tag, detail, span, opening=name == "Start")
+        elif name == "Start":
+            self._open(tag, span)
+        else:
+            self._close(tag, detail, span)
 
     def _leaf(self, name: str, value: str, span: Span) -> None:
         text = self.draft.text
@@ -135,14 +138,14 @@ class _MarkdownReader:
             self.draft.interrupt()
 
     def _inline_markup(self, tag: str, detail: Any, span: Span, opening: bool) -> None:
-        width = 2 if tag == "Strong" else 1
-        if not opening:
-            inner = Span(span.start + width, self.last_end if tag == "Link" else span.end - width)
+        if tag == "Strikethrough" and not self.source.startswith("~~", span.start):
+            tilde = span.start if opening else span.end - 1  # one tilde means "about", or a subscript
+            self.draft.text.add("~", tilde, tilde + 1)
+        elif not opening:
+            width = 2 if tag == "Strong" else 1
+            inner = Span(span.start + width, max(self.last_end, span.start + 1) if tag == "Link" else span.end - width)
             self.draft.text.wrap(span, inner, "bold" if tag == "Strong" else "sealed" if tag == "Link" else "style")
             self.last_end = span.end
-        elif tag == "Strikethrough" and not self.source.startswith("~~", span.start):
-            # One tilde means "about", or a subscript.
-            self.draft.text.add("~", span.start, span.start + 1)
         elif tag in ("Image", "Strikethrough") or (tag == "Link" and detail["link_type"] in ("Autolink", "Email")):
             self.draft.text.opaque(*span)
             self.skip_to = self.last_end = span.end
