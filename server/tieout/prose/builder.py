@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tieout.language.spans import Span
-from tieout.prose.model import OPAQUE, Run, Wrapper, locate
+from tieout.prose.model import OPAQUE, Run, Wrapper, WrapperKind, locate
 
 _LOOSE_SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _NOT_PROSE = re.compile(
@@ -84,7 +84,7 @@ class TextBuilder:
             return
         self.wrap(outer, inner, "sealed")
 
-    def wrap(self, outer: Span, inner: Span, kind: Literal["bold", "style", "sealed"]) -> None:
+    def wrap(self, outer: Span, inner: Span, kind: WrapperKind) -> None:
         self.wrappers.append(Wrapper(outer, inner, kind))
 
     def finish(self) -> Text:

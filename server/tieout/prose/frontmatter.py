@@ -19,7 +19,7 @@ _LANGUAGE = re.compile(r"""^lang(?:uage)?[ \t]*[:=][ \t]*["']?([a-zA-Z]{2,3})\b"
 class FrontMatter(NamedTuple):
     end: int
     links: tuple[Link, ...] = ()
-    entry: Span | None = None  # all of `kpis: ...`
+    entry: Span | None = None  # all of `kpis: ...`, with the fences if it is the only entry
     language: str = ""
 
 
@@ -35,6 +35,8 @@ def read_front_matter(source: str) -> FrontMatter:
     if not entry:
         return FrontMatter(found.end(), language=language)
     whole = Span(entry.start(), entry.start() + len(entry[0].rstrip()))
+    if entry[0].strip() == found[1].strip():
+        whole = Span(start, start + len(found[0].rstrip()))
     return FrontMatter(found.end(), _links(entry[1].replace("\t", " "), entry.start(1)), whole, language)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tieout.language.spans import Span
 from tieout.prose.draft import Comment, Draft, Role, Table, TableCell
-from tieout.prose.model import Citation
+from tieout.prose.model import Citation, WrapperKind
 
 ATTRIBUTES = r"""(?:"[^"]*+"|'[^']*+'|[^'"<>]++){0,200}+"""
 _TOKEN = re.compile(
@@ -25,6 +25,7 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {"p", "div", "li", "dt", "dd", "section", "article", "header", "footer", "main", "aside", "figure", "body"}
 _BLOCKS |= {"details", "summary", "center", "address", "figcaption", "caption", "ul", "ol", "blockquote", *_HEADINGS}
 _TABLE_PARTS = {"table", "thead", "tbody", "tfoot", "tr", "td", "th"}
+_WRAPPERS: dict[str, WrapperKind] = {"b": "bold", "strong": "bold", "a": "noteless"}
 _VOID = {"img", "input", "meta", "link", "wbr", "col", "source"}
 
 
@@ -128,7 +129,7 @@ class HtmlReader:
             return
         tag, source = self.open[name].pop()
         inner, outer = Span(tag.end, end_tag.start), Span(tag.start, end_tag.end)
-        self.draft.text.wrap(outer, inner, "bold" if name in ("b", "strong") else "style")
+        self.draft.text.wrap(outer, inner, _WRAPPERS.get(name, "style"))
         if source:
             self.draft.citations.append(Citation(*source, inner, outer, (tag, end_tag)))
 

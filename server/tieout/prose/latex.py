@@ -192,6 +192,7 @@ class _DocumentReader(TextReader):
         around = self.draft.text, self.tabular
         self.draft.text, self.tabular = TextBuilder(), None
         self.read(*span)
+        self.draft.text.wrap(span, span, "noteless")
         content = self.draft.take()
         self.draft.text, self.tabular = around
         return content

@@ -163,7 +163,7 @@ class TextReader:
             was_in_maths, self.in_maths = self.in_maths, True
             self.read(*inner)
             self.in_maths = was_in_maths
-            self.draft.text.wrap(outer, inner, "sealed")
+            self.draft.text.wrap(outer, inner, "maths")
         return outer.end
 
     def _script(self, sign: str, span: Span, end: int) -> int:

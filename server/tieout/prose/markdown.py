@@ -128,7 +128,7 @@ class _MarkdownReader:
             self.skip_to = self.html.inline(start, self.block_end)
         elif name == "InlineMath":
             read_maths(self.source, Span(start + 1, end - 1), text)
-            text.wrap(span, Span(start + 1, end - 1), "sealed")
+            text.wrap(span, Span(start + 1, end - 1), "maths")
         elif name == "DisplayMath":
             text.opaque(start, end)
         elif name == "FootnoteReference":
@@ -144,7 +144,7 @@ class _MarkdownReader:
         elif not opening:
             width = 2 if tag == "Strong" else 1
             inner = Span(span.start + width, max(self.last_end, span.start + 1) if tag == "Link" else span.end - width)
-            self.draft.text.wrap(span, inner, "bold" if tag == "Strong" else "sealed" if tag == "Link" else "style")
+            self.draft.text.wrap(span, inner, "bold" if tag == "Strong" else "noteless" if tag == "Link" else "style")
             self.last_end = span.end
         elif tag in ("Image", "Strikethrough") or (tag == "Link" and detail["link_type"] in ("Autolink", "Email")):
             self.draft.text.opaque(*span)

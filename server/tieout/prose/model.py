@@ -12,6 +12,8 @@ from tieout.language.spans import Span
 
 Syntax = Literal["markdown", "text", "latex", "html", "docx"]
 Kind = Literal["paragraph", "heading", "item", "cell", "quote"]
+# No markup can be put inside maths or what is sealed, such as code, and no footnote inside a link or caption.
+WrapperKind = Literal["bold", "style", "maths", "sealed", "noteless"]
 Run = tuple[int, int, int]  # (text start, source start, source end) of an unbroken piece of text
 
 OPAQUE = "\ufffc"
@@ -40,11 +42,11 @@ class Passage(NamedTuple):
 
 
 class Wrapper(NamedTuple):
-    """Inline markup around a stretch of text. Nothing but text can be put inside a sealed one, such as maths."""
+    """Inline markup around a stretch of text."""
 
     outer: Span
     inner: Span
-    kind: Literal["bold", "style", "sealed"]
+    kind: WrapperKind
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 
-from tieout.prose.draft import Draft, Table, TableCell
+from tieout.language.spans import Span
+from tieout.prose.draft import Comment, Draft, FootnoteMark, Table, TableCell
 from tieout.prose.html import ATTRIBUTES, HtmlReader
 
 # A comment may run over several lines, and then counts as part of the first.
 _LINE = re.compile(r"(?:[^\n<]++|<!--(?:(?!<!--|-->).)*+-->|<)*+\n?", re.DOTALL)
-_MARKUP = re.compile(rf"<!--(?:(?!<!--|-->).)*+-->|</?cite\b{ATTRIBUTES}>", re.DOTALL)
+_MARKUP = re.compile(rf"<!--(?:(?!<!--|-->).)*+-->|</?cite\b{ATTRIBUTES}>|\[\^([\w-]+)\]", re.DOTALL)
+_CITING_FOOTNOTE = re.compile(r"(\[\^([\w-]+)\]:[^\n]*<!--\s*tieout:(\s*cite[^\n>]*)-->)\s*")
 _RULE = re.compile(r"\s*+[-=~^*_+|:][-=~^*_+|: ]{2,}\s*")
 _HEADING = re.compile(r"(#{1,6}) +")
 _BULLET = re.compile(r"([ \t]*+)(?:[-*+•‣◦]|(\d{1,2})[.)]|\(?[a-z]\))[ \t]+")
@@ -49,6 +51,9 @@ def _read_line(html: HtmlReader, start: int, end: int, indents: list[int]) -> No
     if not source[start:end].strip():
         draft.flush()
         return
+    if footnote := _CITING_FOOTNOTE.fullmatch(source, start, end):
+        draft.comments.append(Comment(Span(*footnote.span(1)), Span(*footnote.span(3)), footnote[2].casefold()))
+        return
     if heading := _HEADING.match(source, start, end):
         draft.flush()
         read_words(html, heading.end(), end)
@@ -67,8 +72,13 @@ def _read_line(html: HtmlReader, start: int, end: int, indents: list[int]) -> No
 
 
 def read_words(html: HtmlReader, start: int, end: int) -> None:
-    """Text in which only comments and cite tags are markup."""
+    """Text in which only comments, cite tags and footnote marks are markup."""
     for markup in _MARKUP.finditer(html.source, start, end):
         html.draft.text.words(html.source[start : markup.start()], start)
-        start = html.inline(*markup.span())
+        if markup[1]:
+            html.draft.text.opaque(*markup.span())
+            html.draft.footnote_marks.append(FootnoteMark(markup[1].casefold(), Span(*markup.span())))
+        else:
+            html.inline(*markup.span())
+        start = markup.end()
     html.draft.text.words(html.source[start:end], start)

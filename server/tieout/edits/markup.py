@@ -1,0 +1,29 @@
+"""Where markup can be added without breaking the markup that is there."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from tieout.language.spans import Span
+from tieout.prose.model import Document, Wrapper, WrapperKind
+
+
+def wrappers_around(document: Document, span: Span) -> list[Wrapper]:
+    """The inline markup that a span touches, innermost first."""
+    block = document.block_at(span.start)
+    touched = (wrapper for wrapper in (block.wrappers if block else ()) if wrapper.outer.overlaps(span))
+    return sorted(touched, key=lambda wrapper: wrapper.outer.end - wrapper.outer.start)
+
+
+def is_inside(document: Document, span: Span, kind: WrapperKind) -> bool:
+    return any(wrapper.kind == kind and wrapper.inner.contains(span) for wrapper in wrappers_around(document, span))
+
+
+def balance(document: Document, span: Span, leave: Collection[WrapperKind] = ("maths", "sealed")) -> Span:
+    """Widen a span until it holds both ends of each markup in it, and stands in none of the kinds to `leave`."""
+    for outer, inner, kind in wrappers_around(document, span):
+        # Markdown's emphasis signs work only next to a word, so markup goes around them where it can.
+        fills_emphasis = document.syntax == "markdown" and inner == span and document.source[outer.start] in "*_"
+        if kind in leave or fills_emphasis or not inner.contains(span):
+            span = Span(min(span.start, outer.start), max(span.end, outer.end))
+    return span
