@@ -13,7 +13,7 @@ from tieout.language.spans import Span
 Verdict = Literal["supported", "contradicted", "unverified"]
 Severity = Literal["error", "warning", "info"]
 Status = Literal["pass", "warning", "fail"]
-Code = Literal["contradiction", "stale", "doubtful", "unsourced", "bad-citation", "broken-link"]
+Code = Literal["contradiction", "stale", "doubtful", "unsourced", "bad-citation", "broken-link", "unchecked"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,75 @@
+"""Reading a document's text, and writing it back."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from tieout.project.files import FileError, read_bytes
+from tieout.prose.readers import syntax_of
+
+MAX_TEXT_BYTES = 40 * 2**20  # room for the most characters that a document may have
+
+
+def read_source(path: Path) -> str:
+    """The text with its own line endings and no byte-order mark. Raises FileError or DocumentError."""
+    if syntax_of(path.name) == "docx":
+        from tieout.prose.docx import docx_text
+
+        return docx_text(read_bytes(path))
+    return _decode(read_bytes(path, MAX_TEXT_BYTES))
+
+
+def _decode(content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise FileError(f"line {line} is not UTF-8 text; save the file with that encoding") from None
+
+
+def rewrite(path: Path, old: str, new: str) -> None:
+    """Replaces the text that `read_source` gave, unless the file has changed since. Raises FileError."""
+    content = read_bytes(path, MAX_TEXT_BYTES)
+    if _decode(content) != old:
+        raise FileError(_CHANGED)
+    write_atomically(path, new.encode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"), content)
+
+
+_CHANGED = "the file changed while it was being checked, so it was left as it is"
+
+
+def write_atomically(path: Path, content: bytes, expected: bytes | None = None) -> None:
+    """The file is whole at every moment, and keeps its mode and the symbolic links to it. Raises FileError."""
+    target = path.resolve()
+    temporary = target.with_name(f".tieout-{os.urandom(6).hex()}.tmp")
+    try:
+        status = target.stat() if target.exists() else None
+        if status and not (target.is_file() and os.access(target, os.W_OK)):
+            raise FileError("it is read-only" if target.is_file() else "it is not a regular file")
+        temporary.touch(0o600 if status else 0o666, exist_ok=False)
+        try:
+            with temporary.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if status:
+                _copy_owner_and_mode(status, temporary)
+            if expected is not None and read_bytes(target) != expected:
+                raise FileError(_CHANGED)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileError.of(error) from None
+
+
+def _copy_owner_and_mode(status: os.stat_result, path: Path) -> None:
+    if sys.platform != "win32":
+        with suppress(PermissionError):
+            os.chown(path, -1, status.st_gid)
+            os.chown(path, status.st_uid, -1)  # only root may, as in a container that mounts the project
+    path.chmod(status.st_mode)

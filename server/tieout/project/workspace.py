@@ -1,0 +1,183 @@
+"""The one entry point of the command line and the language server."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from tieout.claims.results import Code, Finding, Result
+from tieout.facts.model import DataError, Place
+from tieout.language.spans import Span
+from tieout.project.baselines import BaselineError, Baselines
+from tieout.project.config import Config
+from tieout.project.config_file import ConfigFile, Configs, is_boilerplate
+from tieout.project.data import Data, DataStore, Snapshot
+from tieout.project.documents import read_source
+from tieout.project.files import Dependencies, FileError, Files, absolute, relative
+from tieout.project.links import DataLink, links_of
+from tieout.project.report import DocumentReport, FileFinding
+from tieout.prose.model import DocumentError
+from tieout.prose.readers import read_document
+
+_DEFAULTS = Config()
+_FIRST_LINE = re.compile(r"\S[^\r\n]{0,79}")
+
+
+class Workspace:
+    """Checks documents, and keeps what they share. One thread checks at a time; any may call the other methods.
+
+    `kpis` overrides every link. An editor passes `baselines=History()`, the command line `Since(...)`.
+    """
+
+    def __init__(self, kpis: Sequence[str] = (), baselines: Baselines | None = None) -> None:
+        self._kpis = kpis
+        self._baselines = baselines
+        self._files = Files()
+        self._configs = Configs(self._files)
+        self._store = DataStore(self._files)
+
+    def check(
+        self,
+        path: Path | None,
+        text: str | None = None,
+        *,
+        name: str = "",
+        folder: Path | None = None,
+        insist: bool = False,
+    ) -> DocumentReport:
+        """Never raises: what kept a document from being checked is a finding, and leaves `checker` None.
+
+        `text` stands in for the file's content. An untitled document has no `path`: `name` gives its format, and
+        it is taken to be in `folder`. With `insist`, the user named this very document, so it needs a link.
+        """
+        report = DocumentReport(absolute(path) if path else None)
+        folder = report.path.parent if report.path else folder and absolute(folder)
+        name = name or (path.name if path else "untitled.md")
+        try:
+            if text is None:
+                text = read_source(report.path) if report.path else ""
+            report.document = read_document(str(folder / name) if folder else name, text)
+            self._link(report, folder, name, insist)
+            if report.checker:
+                report.result = report.checker.check(report.document, report.baselines)
+        except (FileError, DocumentError, BaselineError) as error:
+            _refuse(report, "unchecked", str(error))
+        except Exception as error:  # a fault of ours in one document must not cost the others
+            _refuse(report, "unchecked", f"tieout failed on this document ({type(error).__name__}: {error})")
+        return report
+
+    def set_overlay(self, path: Path, text: str | None) -> None:
+        """The unsaved text of a data or config file; None once it is saved or closed."""
+        if text is None:
+            self._files.overlays.pop(absolute(path), None)
+        else:
+            self._files.overlays[absolute(path)] = text.encode(errors="replace")
+
+    def changed(self, dependencies: Dependencies) -> bool:
+        """Whether a check would now see other data or config. Costs a `stat` for each file, and the globs."""
+        return self._files.changed(dependencies)
+
+    def config_for(self, folder: Path) -> ConfigFile | None:
+        return self._configs.nearest(absolute(folder), Dependencies())
+
+    def documents(self, folder: Path) -> Iterator[Path]:
+        """The documents below a folder that git does not ignore. Checking one tells whether it is `linked`."""
+        from tieout.project.walk import walk
+
+        return walk(folder)
+
+    def source_files(self, report: DocumentReport) -> list[Path]:
+        """The texts that this document's sentences may rest on. They join its dependencies."""
+        found: dict[Path, None] = {}
+        if file := report.config_file:
+            for glob in file.config.source_globs:
+                with suppress(FileError):
+                    found |= dict.fromkeys(report.dependencies.expand(file.path.parent, glob))
+        sources = [path for path in found if path != report.path]
+        report.dependencies.files.update({path: self._files.version(path) for path in sources})
+        return sources
+
+    def _link(self, report: DocumentReport, folder: Path | None, name: str, insist: bool) -> None:
+        """Fills in the report's config, data, checker and baselines, or the findings that say why not."""
+        nearest = self._configs.nearest(folder, report.dependencies) if folder else None
+        file = report.config_file = nearest if nearest and folder and nearest.applies_to(folder / name) else None
+        is_chosen = insist or report.document.links or (file and file.config.include)
+        if not is_chosen and is_boilerplate(Path(name)):
+            report.linked = False
+        elif file and file.faults:
+            report.other_findings = tuple(FileFinding("broken-link", "error", *fault) for fault in file.faults)
+            place, cause = file.faults[0]
+            _refuse(report, "broken-link", f"{relative(file.path, folder or Path())}:{place.line}: {cause}")
+        elif links := links_of(self._kpis, report.document, folder, file):
+            self._load(report, links)
+        elif insist:
+            _refuse(report, "broken-link", _why_unlinked(nearest, file))
+        else:
+            report.linked = False
+
+    def _load(self, report: DocumentReport, links: list[DataLink]) -> None:
+        file = report.config_file
+        config = file.config if file else _DEFAULTS
+        loaded: dict[Path, Data] = {}
+        for link in links:
+            try:
+                paths = link.files(report.dependencies)
+                report.data_files += tuple(path for path in paths if path not in loaded)
+                report.dependencies.files.update({path: self._files.version(path) for path in paths})
+                loaded |= {path: self._store.load(path, config) for path in paths}
+            except (FileError, DataError) as error:
+                _break(report, link, error)
+        if report.result.findings:
+            return
+        snapshot = tuple(loaded.values())
+        checker = self._store.checker(snapshot, config, file and file.path)
+        if self._baselines:
+            identity = (file and file.path, *(absolute((link.folder or Path()) / link.written) for link in links))
+            report.baselines = tuple(self._baselines.before(identity, snapshot, self._saved(snapshot, config), config))
+        report.checker = checker
+
+    def _saved(self, snapshot: Snapshot, config: Config) -> Snapshot:
+        try:
+            return tuple(
+                self._store.load(data.path, config, saved=True) if data.path in self._files.overlays else data
+                for data in snapshot
+            )
+        except DataError:
+            return ()
+
+
+def _break(report: DocumentReport, link: DataLink, error: FileError | DataError) -> None:
+    """Shown on the link, and on the line of the data or config that is at fault."""
+    message = f"{link.written}: {error}"
+    if isinstance(error, DataError):
+        name = (
+            link.written
+            if Path(link.written).name == Path(error.file).name
+            else relative(error.file, link.folder or Path())
+        )
+        message = f"{name}:{error.line}: {error.cause}" if error.line else f"{name}: {error.cause}"
+    if isinstance(error, DataError) and error.line:
+        place = Place(error.file, error.line, 1, error.line, 1)
+        report.other_findings += (FileFinding("broken-link", "error", place, error.cause),)
+    elif report.config_file and link.config_index is not None:
+        place = report.config_file.place("kpis", link.config_index)
+        report.other_findings += (FileFinding("broken-link", "error", place, message),)
+        message += f" (linked in {report.config_file.path.name}:{place.line})"
+    _refuse(report, "broken-link", message, link.span)
+
+
+def _refuse(report: DocumentReport, code: Code, message: str, span: Span | None = None) -> None:
+    """What has no place of its own is shown on the document's first line."""
+    if span is None:
+        first = _FIRST_LINE.search(report.document.source)
+        span = Span(*first.span()) if first else Span(0, 0)
+    report.checker = None
+    report.result = Result(findings=(*report.result.findings, Finding(code, "error", span, message)))
+
+
+def _why_unlinked(nearest: ConfigFile | None, applying: ConfigFile | None) -> str:
+    if nearest and not applying:
+        return f"no data is linked: the `include` of {nearest.path.name} leaves this document out"
+    return "no data is linked: pass --kpis FILE, or name it as `kpis` in the front matter or in tieout.toml"
