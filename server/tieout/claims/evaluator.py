@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from tieout.claims.expressions import COMPARISONS, Binary, Call, Constant, Expression, Ref
 from tieout.facts.model import Fact
-from tieout.language.units import NO_UNIT, Unit
+from tieout.language.units import FRACTION, NO_UNIT, Unit
 
 Lookup = Callable[[str], Fact | None]
 LARGEST_EXPONENT = 1000
+LARGEST_VALUE = Decimal("1e200")
 OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -48,8 +49,8 @@ def quantity_of(fact: Fact) -> Quantity:
 
 def evaluate(expression: Expression, lookup: Lookup) -> Quantity:
     match expression:
-        case Constant(value):
-            return Quantity(value)
+        case Constant(value, unit):
+            return Quantity(value, unit)
         case Ref(key):
             fact = lookup(key)
             if fact is None:
@@ -84,11 +85,18 @@ def _apply(symbol: str, left: Quantity, right: Quantity) -> Quantity:
         raise EvaluationError(f"the exponent {second} is above the limit of {LARGEST_EXPONENT}")
     if symbol == "/" and not second:
         raise EvaluationError("division by zero")
+    if symbol not in "*/^" and FRACTION in (left.unit, right.unit):  # 5% or a ratio, beside a value in per cent
+        if right.unit.dimension == "percent":
+            return _apply(symbol, Quantity(first * 100, right.unit), right)
+        if left.unit.dimension == "percent":
+            return _apply(symbol, left, Quantity(second * 100, left.unit))
     rescale, unit = left.unit.combine(symbol, right.unit)
     try:
         value = OPERATIONS[symbol](first, second * Decimal(f"{rescale:.12g}"))
     except DecimalException as error:
         raise EvaluationError(f"{first} {symbol} {second} has no value that can be held") from error
+    if abs(value) > LARGEST_VALUE:
+        raise EvaluationError(f"{first} {symbol} {second} is above the limit of {LARGEST_VALUE:e}")
     return Quantity(value, NO_UNIT if symbol in COMPARISONS else unit)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+from tieout.language.units import NO_UNIT, Unit
+
 
 @dataclass(frozen=True, slots=True)
 class Ref:
@@ -15,6 +17,7 @@ class Ref:
 @dataclass(frozen=True, slots=True)
 class Constant:
     value: Decimal | bool | str
+    unit: Unit = NO_UNIT
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +59,11 @@ def show(expression: Expression, name: Callable[[str], str] = str, context: int 
             return name(key)
         case Constant(bool(value)):
             return str(value).lower()
-        case Constant(value):
-            return f'"{value}"' if isinstance(value, str) else f"{value:f}"
+        case Constant(str(value)):
+            return f"'{value}'" if '"' in value else f'"{value}"'
+        case Constant(value, unit):
+            text = f"{(Decimal(value) * 100).normalize():f}%" if unit.dimension == "fraction" else f"{value:f}"
+            binding = PRECEDENCE["^"] if text[0] == "-" else context
         case Call("not", (argument,)):
             text, binding = f"not {show(argument, name, NOT_PRECEDENCE)}", NOT_PRECEDENCE
         case Call(function, arguments):
@@ -65,5 +71,6 @@ def show(expression: Expression, name: Callable[[str], str] = str, context: int 
             return f"{function}({', '.join(shown)}{', …' if len(arguments) > len(shown) else ''})"
         case Binary(operator, left, right):
             binding = PRECEDENCE[operator]
-            text = f"{show(left, name, binding)} {operator} {show(right, name, binding + 1)}"
+            groups_left = operator != "^" and operator not in COMPARISONS
+            text = f"{show(left, name, binding + (not groups_left))} {operator} {show(right, name, binding + 1)}"
     return f"({text})" if binding < context else text
