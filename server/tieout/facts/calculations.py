@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from tieout.facts import vocabulary as words
-from tieout.facts.cells import DIGITS, Cell, CellReader, is_figure, is_well_formed, literal
+from tieout.facts.cells import DIGITS, Cell, CellReader, is_figure
 from tieout.facts.collector import Collector, Scope
 from tieout.facts.columns import YEAR, is_unit
-from tieout.facts.model import Address, Fact, Working
+from tieout.facts.model import Address, Fact, Source, Working
 from tieout.facts.nodes import Node, Record, text_of
 from tieout.facts.registry import read_sources
 from tieout.facts.vocabulary import role_name
@@ -17,6 +17,7 @@ from tieout.facts.vocabulary import role_name
 _PARTS = words.FORMULA | words.INPUTS | words.ASSUMPTIONS | words.SOURCES
 _NUMBER = re.compile(rf"(?<![\w.,])(?P<currency>[$€£])?(?P<digits>{DIGITS})(?!\d)")
 _OPERATOR = re.compile(r"[*×·+=÷;()^]|\s[-−x/]\s|/(?=\s*\d)|(?<=\d)/")
+_RESULT = words.VALUE | {"result"}
 _MOST_WORDS = 6
 
 
@@ -25,7 +26,8 @@ def is_record(fields: Record) -> bool:
     if any(role_name(name) in words.FORMULA and isinstance(value, str) for name, value in fields.items()):
         return True
     has_inputs = any(role_name(name) in words.INPUTS and isinstance(part, dict | list) for name, part in fields.items())
-    return has_inputs and sum(is_figure(text_of(value)) for value in fields.values()) == 1
+    figures = [role_name(name) for name, value in fields.items() if is_figure(text_of(value))]
+    return has_inputs and (len(figures) == 1 or not _RESULT.isdisjoint(figures))
 
 
 def separate(fields: Record) -> tuple[Record, Record]:
@@ -90,7 +92,7 @@ def _listed(part: Node, address: Address) -> list[tuple[str, Address]]:
 
 def _register(part: Node, out: Collector) -> list[str]:
     """A record may spell its sources out."""
-    found = type(out.sources)()
+    found: dict[str, Source] = {}
     read_sources([part] if isinstance(part, dict) and ("id" in part or "title" in part) else part, found)
     for identifier, source in found.items():
         out.sources.setdefault(identifier, source)
@@ -100,7 +102,7 @@ def _register(part: Node, out: Collector) -> list[str]:
 def _results(fields: Sequence[Fact]) -> list[Fact]:
     """The field called value or result; else the first number that is not a year, a confidence or the like."""
     numbers = [fact for fact in fields if isinstance(fact.value, float)]
-    named = [fact for fact in numbers if role_name(str(fact.address[-1])) in words.VALUE | {"result"}]
+    named = [fact for fact in numbers if role_name(str(fact.address[-1])) in _RESULT]
     aside = words.ORDINAL | {"confidence"}
     return named[:1] or [fact for fact in numbers if role_name(str(fact.address[-1])) not in aside][:1]
 
@@ -108,7 +110,7 @@ def _results(fields: Sequence[Fact]) -> list[Fact]:
 def _numbers_in(text: str, cells: CellReader) -> Iterator[tuple[str, Cell]]:
     """Each number with the words beside it: "11,500 teachers * 5,000 CZK"."""
     for term in _OPERATOR.split(text):
-        numbers = [found for found in _NUMBER.finditer(term) if is_well_formed(found["digits"])]
+        numbers = [found for found in _NUMBER.finditer(term) if is_figure(found["digits"])]
         for index, found in enumerate(numbers):
             before = term[numbers[index - 1].end() if index else 0 : found.start()].split()[-_MOST_WORDS:]
             end = numbers[index + 1].start() if index + 1 < len(numbers) else len(term)
@@ -117,6 +119,6 @@ def _numbers_in(text: str, cells: CellReader) -> Iterator[tuple[str, Cell]]:
             unit = next((unit for unit in units if all(map(is_unit, unit.split())) and unit), "")
             if YEAR.fullmatch(found["digits"]) and not unit and (before or not after):
                 continue
-            marks = tuple(filter(None, (found["currency"], unit)))
+            marks = f"{found['currency'] or ''} {unit}".strip()
             name = " ".join(before + after).strip(" ,.:%")
-            yield name, literal(cells.plain(found["digits"]))._replace(marks=marks)
+            yield name, cells.number(found["digits"], (marks,) if marks else ())

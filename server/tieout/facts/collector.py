@@ -28,7 +28,7 @@ class Scope:
     positional: bool = False
 
     def named(self, *names: str) -> Scope:
-        prefix = self.prefix + "".join([quote(name) + "." for name in names])
+        prefix = f"{self.prefix}{'.'.join(map(quote, names))}." if names else self.prefix
         return Scope(prefix, self.labels + names, self.notes, self.stated, self.positional)
 
     def within(self, name: str) -> Scope:
@@ -57,7 +57,7 @@ class Collector:
 
     def add(self, scope: Scope, names: tuple[str, ...], cell: Cell, address: Address) -> Fact:
         """Add the value that `names` lead to from the scope; without names, the scope's own value."""
-        value, decimals, marks, spread = cell
+        value, decimals, marks, second = cell
         if names:
             key = scope.prefix + (quote(names[0]) if len(names) == 1 else ".".join(map(quote, names)))
         else:
@@ -76,8 +76,8 @@ class Collector:
             raise DataError(f"the file holds more than {limits.MAX_FACTS:,} facts, which is the limit")
         if self._key_characters > limits.MAX_KEY_CHARACTERS:
             raise DataError(f"the keys come to more than {limits.MAX_KEY_CHARACTERS:,} characters, which is the limit")
-        if spread:
-            self.add(scope, (*names, "sd"), spread, address)
+        if second:
+            self.add(scope, (*names, second[0]), second[1], address)
         return fact
 
     def finish(self, make_locator: Callable[[], Locator]) -> DataFile:

@@ -11,47 +11,36 @@ from functools import partial
 from itertools import chain, islice
 
 from tieout.facts import limits
-from tieout.facts.cells import AmbiguousNumberError, CellReader
+from tieout.facts.cells import POINT_IS_USUAL, CellReader
 from tieout.facts.collector import Collector, Scope
 from tieout.facts.datafile import DataFile
+from tieout.facts.grids import read_grid
 from tieout.facts.model import Address, DataError, Place
-from tieout.facts.tables import read_grid
+from tieout.facts.spelling import Spelling
 from tieout.facts.text import Lines, decode
 
 # The decimal mark to assume for "1.234" and for "1,234", by delimiter, where no other figure shows it.
-_USUAL_MARKS: dict[str, dict[str, str]] = {"\t": {".": "."}, ";": {}, "|": {".": "."}, ",": {".": ".", ",": "."}}
+_USUAL_MARKS: dict[str, dict[str, str]] = {"\t": {".": "."}, ";": {}, "|": {".": "."}, ",": POINT_IS_USUAL}
 _EXCEL_HINT = re.compile(r"sep=([,;\t|])\s*[\r\n]")
 
 csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
-def read_csv(name: str, content: bytes, decimal_mark: str | None) -> DataFile:
+def read_csv(name: str, content: bytes, spelling: Spelling) -> DataFile:
     text = decode(content)
     hint = _EXCEL_HINT.match(text)
     delimiter = hint[1] if hint else _delimiter(text)
     grid = [[] if _is_comment(row) else row for row, _ in _rows(text, delimiter)]
     if hint:
         grid[0] = []
-    cells = CellReader(lambda: chain.from_iterable(grid), decimal_mark, _USUAL_MARKS[delimiter])
+    cells = CellReader(lambda: chain.from_iterable(grid), spelling, _USUAL_MARKS[delimiter])
     out = Collector(name)
-    try:
-        read_grid(grid, cells, out, Scope())
-    except AmbiguousNumberError as error:
-        line = next(line for row, line in _rows(text, delimiter) if any(str(error) in cell for cell in row))
-        raise DataError(_ambiguous(str(error)), line) from None
+    read_grid(grid, cells, out, Scope())
     return out.finish(partial(_Locator, name, text, delimiter))
 
 
 def _is_comment(row: list[str]) -> bool:
     return bool(row) and row[0].startswith("# ") and not row[0].startswith("# of ")
-
-
-def _ambiguous(digits: str) -> str:
-    whole, fraction = digits[:-4], digits[-3:]
-    return (
-        f"{digits} could mean {whole}{fraction} or {whole} and {int(fraction)} thousandths, and no other figure in the "
-        'file shows which; set decimal_mark = "." or "," in tieout.toml'
-    )
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[list[str], int]]:
@@ -67,7 +56,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[list[str], int]]:
 
 
 def _delimiter(text: str) -> str:
-    """The one that splits most rows into the same number of cells. A comma, which is also a decimal mark, loses a tie."""
+    """The one that splits most rows alike. A comma, which is also a decimal mark, loses a tie."""
 
     def regularity(delimiter: str) -> int:
         rows = csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=delimiter, skipinitialspace=True)

@@ -14,6 +14,7 @@ from tieout.facts import keys
 from tieout.facts.datafile import DataFile
 from tieout.facts.model import Fact, Place, Source
 from tieout.facts.shapes import distinct_names, same_shapes, short_paths
+from tieout.facts.vocabulary import DECISION
 from tieout.language.units import unit_of
 
 
@@ -99,13 +100,16 @@ class FactSet:
 
     @cached_property
     def _by_folded_key(self) -> dict[str, list[Fact]]:
-        """Also by the keys that several files or rows share."""
+        """Also by the keys that several files or rows share, and a calculation's result by the id of its record."""
         index: dict[str, list[Fact]] = {}
         for fact in self.facts:
             key = _bare(fact.key).casefold()
             index.setdefault(key, []).append(fact)
             if fact.positional and (repeat := _REPEAT.search(key)):
                 index.setdefault(key[: repeat.start()], []).append(fact)
+            if fact.working:
+                for alias in _record_names(fact) - {key}:
+                    index.setdefault(alias, []).append(fact)
         return index
 
 
@@ -117,6 +121,13 @@ def _bare(key: str) -> str:
     return keys.join(keys.split(key)[1]) if "#" in key else key
 
 
+def _record_names(result: Fact) -> set[str]:
+    """`calculations.pay_rise` and `pay_rise` for `calculations.pay_rise.cost_czk`."""
+    parts = keys.split(result.key)[1]
+    record = parts[:-1] if parts[-1] == result.address[-1] else parts
+    return {keys.join(name).casefold() for name in (record, record[-1:]) if name and not result.positional}
+
+
 def _is_called(path: str, name: str) -> bool:
     """By the end of its path, with or without the extension."""
     whole = PurePath(path).as_posix()
@@ -125,13 +136,13 @@ def _is_called(path: str, name: str) -> bool:
 
 
 def _differ(one: Fact, other: Fact) -> bool:
-    """Numbers differ by more than the rounding of the coarser one; texts describe their own file, so they may differ."""
+    """Numbers differ by more than the rounding of the coarser one. Most texts describe their own file."""
     if isinstance(one.value, float) and isinstance(other.value, float):
         scales = [fact.unit.scale * fact.unit.factor for fact in (one, other)]
         rounding = max(10.0**-one.decimals * scales[0], 10.0**-other.decimals * scales[1]) / 2
         return one.value != other.value and abs(one.value * scales[0] - other.value * scales[1]) > rounding
     if isinstance(one.value, str) and isinstance(other.value, str):
-        return one.key == "choice" and one.value.casefold() != other.value.casefold()
+        return one.key in DECISION and one.value.casefold() != other.value.casefold()
     return isinstance(one.value, bool) and isinstance(other.value, bool) and one.value != other.value
 
 

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from tieout.facts.cells import is_figure
-from tieout.facts.columns import is_also_measured
+from tieout.facts.columns import counts_rows
 from tieout.facts.model import Address
+from tieout.facts.naming import is_also_measured
 from tieout.facts.nodes import Record, naming_fields, text_of
 
 
@@ -51,7 +52,7 @@ def _split(node: Record) -> Frame | None:
         return None
     frame = _from_rows([text_of(name) for name in node["columns"]], node[body], lambda row: (body, row))
     index = [text_of(label) for label in node.get("index", [])]
-    if frame is None or len(index) != len(frame.records) or _counts_rows(index):
+    if frame is None or len(index) != len(frame.records) or counts_rows(index):
         return frame
     records = [{"name": label, **record} for label, record in zip(index, frame.records, strict=True)]
     return frame._replace(records=records)
@@ -64,14 +65,14 @@ def _with_schema(node: Record) -> Frame | None:
     records = node["data"]
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         return None
-    if _counts_rows([text_of(record.get("index")) for record in records]):
+    if counts_rows([text_of(record.get("index")) for record in records]):
         records = [{name: value for name, value in record.items() if name != "index"} for record in records]
     return Frame(records, lambda at: ("data", *at))
 
 
 def _numbered_rows(node: Record) -> Frame | None:
     """{"0": {"site": "North", "revenue": 12}}"""
-    if "0" not in node or not _counts_rows(list(node)) or not all(isinstance(row, dict) for row in node.values()):
+    if "0" not in node or not counts_rows(list(node)) or not all(isinstance(row, dict) for row in node.values()):
         return None
     numbers = list(node)
     return _if_labelled(Frame(list(node.values()), lambda at: (numbers[int(at[0])], *at[1:])))
@@ -102,10 +103,6 @@ def _parallel_lists(node: Record) -> Frame | None:
         return None
     records = [dict(zip(node, row, strict=True)) for row in zip(*columns, strict=True)]
     return _if_labelled(Frame(records, lambda at: (at[1], at[0], *at[2:])))
-
-
-def _counts_rows(labels: list[str]) -> bool:
-    return set(labels) == set(map(str, range(len(labels))))
 
 
 def _if_labelled(frame: Frame) -> Frame | None:

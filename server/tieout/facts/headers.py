@@ -9,8 +9,10 @@ from typing import NamedTuple
 from tieout.facts import vocabulary as words
 from tieout.facts.cells import FOOTNOTE, is_blank, is_figure
 from tieout.facts.columns import LONGEST_LABEL
+from tieout.facts.dates import iso_dates
 
 _MOST_HEADER_ROWS = 8
+_MOST_TITLE_ROWS = 50
 _YEAR = re.compile(rf"(?:19|20)\d\d ?(?:[A-Z]{{1,3}}|[a-z]|{FOOTNOTE}|[A-Za-z][A-Za-z ]{{3,}}|{words.CURRENCY}.*)?")
 _THOUSANDS = r"(?<![\d,.])['’]?000['’]?s?\b"
 _UNIT_NOTE = re.compile(
@@ -21,8 +23,8 @@ _UNIT_NOTE = re.compile(
     re.VERBOSE,
 )
 _UNIT_HINT = re.compile(rf"{words.CURRENCY}|(?i:\b{words.SCALE}|\bin (?:percent|dollars|euros))|{_THOUSANDS}|%|\(.+\)")
-_CAPTION = re.compile(rf"(?i)\b(?:end(?:ed|ing)|as (?:of|at)|fiscal|years?|{words.MONTH})")
-_LABEL_END = re.compile(rf"(?:\s?\(\d(?:, ?\d)*\)|(?<=\S)\([a-f]\)|\s?\[\d\]|[*†‡]|\s?\.(?: ?\.)+|…|[:\s])++$")
+_CAPTION = re.compile(rf"(?i)\b(?:end(?:ed|ing)|as (?:of|at)|fiscal|years?|{words.MONTH})|^(?:19|20)\d\d$")
+_LABEL_END = re.compile(r"(?:\s?\(\d(?:, ?\d)*\)|(?<=\S)\([a-f]\)|\s?\[\d\]|[*†‡]|\s?\.(?: ?\.)+|…|[:\s])++$")
 
 
 class Row(NamedTuple):
@@ -62,12 +64,12 @@ def is_year(text: str) -> bool:
 
 
 def has_values(row: Row) -> bool:
-    return any(_is_value(cell) for cell in row.cells[1:] if cell)
+    return any(map(_is_value, filter(None, row.cells[:0:-1])))
 
 
 def _is_value(cell: str) -> bool:
     if is_figure(cell):
-        return not is_year(cell) and not is_unit_note(cell)
+        return not is_year(cell) and (cell[-1] in "123456789" or not is_unit_note(cell))
     return is_blank(cell) or cell.lower() in words.TRUTH
 
 
@@ -80,10 +82,14 @@ def split_top(rows: Sequence[Row]) -> tuple[Sequence[Row], Sequence[Row], Sequen
 
 def _count_titles(rows: Sequence[Row]) -> int:
     """A title fills the first cell; above a wide table, "Exported:, 3 May" fills two."""
-    widest = max(row.filled for row in rows)
-    for count, row in enumerate(rows):
-        remark = row.filled == 2 and widest > 2 and row.cells[0].endswith(":")
-        if not (remark or (row.cells[0] and row.filled == 1 and widest > 1)):
+    top = rows[:_MOST_TITLE_ROWS]
+    widest = max(row.filled for row in top)
+    full = next(row for row in top if row.filled == widest)
+    under_remarks = widest > 3 and bool(full.cells[0]) and not has_values(full)
+    for count, row in enumerate(top):
+        first = row.cells[0]
+        is_remark = row.filled == 2 < widest and row.cells[1] and (first.endswith(":") or under_remarks)
+        if not (first and (is_remark or row.filled == 1 < widest)):
             return count
     return 0
 
@@ -113,7 +119,7 @@ def _lacks_header(rows: Sequence[Row]) -> bool:
         named = words.role_name(first[0]) in words.NAME | words.ID
         return mixed and not named and all(key.islower() for key in keys) and first[1].isupper()
     values = [cell for cell in first[1:] if cell]
-    return bool(first[0] and values) and all(map(_is_value, values)) and not _is_scale(values)
+    return bool(first[0] and values) and all(map(_is_value, values)) and (is_figure(first[0]) or not _is_scale(values))
 
 
 def _is_scale(cells: Sequence[str]) -> bool:
@@ -121,7 +127,7 @@ def _is_scale(cells: Sequence[str]) -> bool:
     if not all(re.fullmatch(r"\d{1,6}(?:\.\d\d?)?\s?[%A-Za-z]*", cell) for cell in cells):
         return False
     numbers = [float(re.sub(r"[^\d.]", "", cell)) for cell in cells]
-    return numbers == sorted(set(numbers)) or not any(cell[-1].isdigit() for cell in cells)
+    return sorted(set(numbers)) in (numbers, numbers[::-1]) or not any(cell[-1].isdigit() for cell in cells)
 
 
 def _is_numbered_header(row: Row, above: Sequence[Row]) -> bool:
@@ -140,31 +146,36 @@ def _is_complete(header: Sequence[Row]) -> bool:
     return all(last) and len(set(zip(*(row.cells for row in header), strict=True))) == len(last)
 
 
-def read_headings(header: Sequence[Row], used: Sequence[int]) -> dict[int, Heading]:
+def read_headings(header: Sequence[Row], used: Sequence[int], date_order: str | None) -> dict[int, Heading]:
     """The heading of each column in use. The first column's cells span nothing."""
     first, *others = used
     labels: dict[int, list[str]] = {column: [] for column in used}
     stated: dict[int, list[str]] = {column: [] for column in used}
-    naming = [row for row in header if any(cell and not is_unit_note(cell) for cell in row.cells[first + 1 :])]
-    for row in header:
-        below = next((lower for lower in naming if lower.number > row.number), None)
+    for index, row in enumerate(header):
+        below = next((lower for lower in header[index + 1 :] if _names_columns(lower)), None)
+        dates = iso_dates(row.cells, date_order)
         for column, text in {first: row.cells[first], **_spread(row, below, first, others)}.items():
             if is_unit_note(text):
                 stated[column].insert(0, "*" + text)
-            elif text and (label := clean_label(text)) not in labels[column]:
+            elif text and (label := dates.get(text) or clean_label(text)) not in labels[column]:
                 labels[column].append(label)
     return {column: Heading(tuple(labels[column]), tuple(stated[column])) for column in used}
+
+
+def _names_columns(row: Row) -> bool:
+    return any(cell and not is_unit_note(cell) for cell in row.cells[1:])
 
 
 def _spread(row: Row, below: Row | None, first: int, columns: Sequence[int]) -> dict[int, str]:
     """The text over each column, given that a spanning cell is saved in only one of its columns."""
     texts = [cell for cell in row.cells[first + 1 :] if cell]
-    if len(texts) == 1 and (is_unit_note(texts[0]) or (below and _CAPTION.search(texts[0]))):
+    under = [below.cells[column] for column in columns] if below else []
+    # Over "2019, 2018, Change" a lone "2019" starts a group of columns; it is no caption for them all.
+    is_caption = bool(under) and len(texts) == 1 and not (is_year(texts[0]) and any(map(is_year, under)))
+    if len(texts) == 1 and (is_unit_note(texts[0]) or (is_caption and _CAPTION.search(texts[0]))):
         return dict.fromkeys(columns, texts[0])
-    if below and texts and len(columns) % len(texts) == 0:
-        heads, size = [below.cells[column] for column in columns], len(columns) // len(texts)
-        if len(texts) > 1 and heads == heads[:size] * len(texts):
-            return {column: texts[index // size] for index, column in enumerate(columns)}
+    if under and len(texts) > 1 and (size := len(columns) // len(texts)) and under == under[:size] * len(texts):
+        return {column: texts[index // size] for index, column in enumerate(columns)}
     spread, previous, text = {}, first, ""
     for column in columns:
         own = next((cell for cell in reversed(row.cells[previous + 1 : column + 1]) if cell), "")

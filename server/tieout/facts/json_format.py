@@ -12,6 +12,7 @@ from tieout.facts.collector import Collector
 from tieout.facts.datafile import DataFile
 from tieout.facts.model import Address, DataError, Place
 from tieout.facts.nodes import Record
+from tieout.facts.spelling import Spelling
 from tieout.facts.text import Lines, decode
 from tieout.facts.trees import read_tree, too_deep
 
@@ -38,7 +39,7 @@ _READER = _Decoder(object_pairs_hook=_unique)
 _SKIPPER = _Decoder()
 
 
-def read_json(name: str, content: bytes, decimal_mark: str | None) -> DataFile:
+def read_json(name: str, content: bytes, spelling: Spelling) -> DataFile:
     """Several values, one after the other, are the records of a list."""
     text = decode(content)
     try:
@@ -51,7 +52,7 @@ def read_json(name: str, content: bytes, decimal_mark: str | None) -> DataFile:
         raise _repeated(str(error), name, text) from None
     listed = len(documents) > 1 or name.lower().endswith((".jsonl", ".ndjson"))
     out = Collector(name)
-    read_tree(documents if listed else documents[0], out, decimal_mark)
+    read_tree(documents if listed else documents[0], out, spelling)
     return out.finish(partial(_Locator, name, text, listed))
 
 

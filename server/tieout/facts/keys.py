@@ -26,7 +26,8 @@ _LOOSE_PART = re.compile(rf"""\s*+({_BRACKETED}|"[^"]*+"|'[^']*+'|[^.\[]++)\s*+(
 @lru_cache(maxsize=2**16)
 def quote(part: str) -> str:
     """One part of a key: `revenue`, `[Cost of sales]`."""
-    return part if _WORD.fullmatch(part) else _bracket(" ".join(part.split()))
+    part = " ".join(part.split())
+    return part if _WORD.fullmatch(part) else _bracket(part)
 
 
 def unlike_number(key: str) -> str:

@@ -2,6 +2,7 @@
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES = 1024 * 2**20  # a workbook is a zip file
+MAX_PACKING_RATIO = 100
 MAX_FACTS = 2_000_000
 MAX_CELLS = 20_000_000  # the empty ones included
 MAX_DEPTH = 250

@@ -8,7 +8,8 @@ from itertools import chain
 from typing import Any
 
 from tieout.facts import vocabulary as words
-from tieout.facts.columns import Column, naming_columns
+from tieout.facts.columns import Column
+from tieout.facts.naming import naming_columns
 
 # Bytes are a number as the file writes it. That keeps the zero of 75.20, and the parsers make them at no cost.
 Node = dict[str, Any] | list[Any] | bytes | int | str | bool | date | time | None

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from tieout.facts import limits
 from tieout.facts.datafile import DataFile
 from tieout.facts.model import DataError
+from tieout.facts.spelling import AmbiguousError, Spelling
 
 __all__ = ["SUFFIXES", "DataError", "DataFile", "read_data"]
 
@@ -21,12 +22,14 @@ _FORMATS = {
     ".toml": "toml",
     ".csv": "csv",
     ".tsv": "csv",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
 }
 SUFFIXES = tuple(_FORMATS)
 
 
-def read_data(name: str, content: bytes, decimal_mark: str | None = None) -> DataFile:
-    """The facts in a file, whose name gives its format. `decimal_mark` ("." or ",") settles what 1,234 means."""
+def read_data(name: str, content: bytes, decimal_mark: str | None = None, date_order: str | None = None) -> DataFile:
+    """The facts in a file, whose name gives its format. The settings are those of `Spelling`."""
     try:
         kind = _FORMATS.get(PurePath(name).suffix.lower())
         if kind is None:
@@ -36,7 +39,10 @@ def read_data(name: str, content: bytes, decimal_mark: str | None = None) -> Dat
         if not content.removeprefix(b"\xef\xbb\xbf").strip():
             raise DataError("the file is empty")
         read = getattr(import_module(f"tieout.facts.{kind}_format"), f"read_{kind}")
-        data: DataFile = read(name, content, decimal_mark)
+        data: DataFile = read(name, content, Spelling(decimal_mark, date_order))
+    except AmbiguousError as error:
+        line = content.count(b"\n", 0, max(content.find(error.text.encode()), 0)) + 1
+        raise DataError(str(error), line, name) from None
     except DataError as error:
         raise DataError(error.cause, error.line, name) from None
     return data

@@ -20,17 +20,18 @@ def is_section(row: Row) -> bool:
 
 def has_sections(body: Sequence[Row], corner: str) -> bool:
     """A row with a label alone may also be a record whose values are missing."""
-    bare = [row for row in body[:-1] if is_section(row)]
+    last = max(index for index, row in enumerate(body) if not is_section(row))
+    bare = [row.cells[0] for row in body[:last] if is_section(row)]
     if not bare:
         return False
     labels = [row.cells[0] for row in body]
+    totals = sum(_TOTAL.match(label) is not None for label in labels)
     return (
         not corner
-        or bare[0] is body[0]
         or bool(table_wide_units([corner]))
-        or any(row.cells[0].endswith(":") or row.cells[0].isupper() for row in bare)
-        or (len(bare) > 1 and len(set(labels)) < len(labels))
-        or sum(_TOTAL.match(label) is not None for label in labels) > 1
+        or any(label.endswith(":") or is_unit_note(label) for label in bare)
+        or (is_section(body[0]) and len(bare) + totals > 1)
+        or (len(bare) > 1 and (totals > 1 or len(set(labels)) < len(labels)))
     )
 
 

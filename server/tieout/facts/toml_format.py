@@ -8,12 +8,13 @@ from functools import partial
 
 from tieout.facts.collector import Collector
 from tieout.facts.datafile import DataFile, Locator
-from tieout.facts.model import DataError, Place
-from tieout.facts.text import decode
+from tieout.facts.model import Address, DataError, Place
+from tieout.facts.spelling import Spelling
+from tieout.facts.text import Lines, decode
 from tieout.facts.trees import read_tree, too_deep
 
 
-def read_toml(name: str, content: bytes, decimal_mark: str | None) -> DataFile:
+def read_toml(name: str, content: bytes, spelling: Spelling) -> DataFile:
     text = decode(content)
     try:
         root = tomllib.loads(text, parse_float=lambda digits: digits.replace("_", "").encode())
@@ -25,9 +26,16 @@ def read_toml(name: str, content: bytes, decimal_mark: str | None) -> DataFile:
         last = text.rstrip().count("\n") + 1
         raise DataError(f"not valid TOML: {cause[0].lower()}{cause[1:]}", int(line[1]) if line else last) from None
     out = Collector(name)
-    read_tree(root, out, decimal_mark)
+    read_tree(root, out, spelling)
     return out.finish(partial(_locator, name, text))
 
 
 def _locator(name: str, text: str) -> Locator:
-    return lambda address: Place(name)
+    from tieout.facts.toml_places import extents  # loads a second parser
+
+    lines, found = Lines(name, text), extents(text)
+
+    def locate(address: Address) -> Place:
+        return lines.place(*found[address]) if address in found else Place(name)
+
+    return locate

@@ -7,11 +7,13 @@ from typing import Any
 
 from tieout.facts import calculations, frames, limits, registry
 from tieout.facts import vocabulary as words
-from tieout.facts.cells import Cell, CellReader, is_figure, literal
+from tieout.facts.cells import POINT_IS_USUAL, Cell, CellReader, is_figure, literal
 from tieout.facts.collector import Collector, Scope
-from tieout.facts.columns import LONGEST_LABEL, LONGEST_NOTE, is_also_measured, is_unit, needs_column_name
+from tieout.facts.columns import LONGEST_LABEL, is_note, is_unit
 from tieout.facts.model import Address, DataError
+from tieout.facts.naming import is_also_measured, row_names
 from tieout.facts.nodes import Node, Record, naming_fields, text_of
+from tieout.facts.spelling import Spelling
 from tieout.facts.vocabulary import role_name
 
 _WIDE_UNITS = words.UNIT | words.CURRENCY_OR_SCALE
@@ -22,11 +24,11 @@ def too_deep(line: int = 1) -> DataError:
     return DataError(f"the data is nested more than {limits.MAX_DEPTH} levels deep, which is the limit", line)
 
 
-def read_tree(root: Node, out: Collector, decimal_mark: str | None) -> None:
+def read_tree(root: Node, out: Collector, spelling: Spelling) -> None:
     if not isinstance(root, dict | list):
         raise DataError("the file holds no named values")
     # These formats write numbers with a decimal point, so their strings do too unless one shows otherwise.
-    cells = CellReader(lambda: _strings(root), decimal_mark, usual={".": ".", ",": "."})
+    cells = CellReader(lambda: _strings(root), spelling, POINT_IS_USUAL)
     _Walker(out, cells).walk(root, Scope(), ())
 
 
@@ -74,21 +76,22 @@ class _Walker:
     def _records(self, records: Sequence[Record], scope: Scope, address: Address) -> None:
         naming = naming_fields(records)
         spent = frozenset(column.name for column in naming if not is_also_measured(column))
-        for position, record in enumerate(records):
-            labels = [column.cells[position] for column in naming]
-            inner = scope.named(*filter(None, labels)) if any(labels) else scope.at(position)
-            if notes := [column.name for column in naming if needs_column_name(column.cells[position])]:
-                inner = inner.told(notes)
-            self._object(record, inner, (*address, position), spent)
+        named = row_names(naming, self.cells.spelling.date_order)
+        for position, (record, (labels, notes)) in enumerate(zip(records, named, strict=False)):
+            if any(labels):
+                inner = scope.named(*filter(None, labels))
+            else:
+                inner = scope.at(position) if address or len(records) > 1 else scope
+            self._object(record, inner.told(notes) if notes else inner, (*address, position), spent)
 
     def _object(self, node: Record, scope: Scope, address: Address, spent: frozenset[str] = frozenset()) -> None:
         """`spent` are the fields that have become the object's labels."""
-        roles = {role_name(name): name for name in node}
         fields = {name: value for name, value in node.items() if name not in spent} if spent else node
+        roles = dict(zip(map(role_name, fields), fields, strict=True))
         working: Record = {}
         if not _WORKING.isdisjoint(roles) and calculations.is_record(fields):
             working, fields = calculations.separate(fields)
-        own_value = next((roles[role] for role in words.VALUE.intersection(roles)), None) if scope.prefix else None
+        own_value = roles[min(found)] if scope.prefix and (found := words.VALUE.intersection(roles)) else None
         scope, own_units, fields = self._described(fields, scope, own_value)
         first = len(self.out.facts)
         for name, value in fields.items():
@@ -135,7 +138,7 @@ class _Walker:
             elif scope.prefix and role in words.DESCRIPTION and len(value) <= LONGEST_LABEL:
                 notes.append(value)
                 used.update([name] if own_value else [])
-            elif scope.prefix and 1 < len(value) <= LONGEST_NOTE and not is_figure(value):
+            elif scope.prefix and is_note(value):
                 notes.append(value)
         if notes or wide:
             scope = scope.told(notes, ["*" + text for text in wide])

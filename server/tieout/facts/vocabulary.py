@@ -18,11 +18,12 @@ METADATA = _words("meta metadata _meta info")
 ID = _words("id key code slug")
 NAME = _words("name label title metric kpi indicator measure variable parameter item bezeichnung název nazev ukazatel")
 DESCRIPTION = _words("label description title name desc beschreibung popis")
-REMARK = _words("note notes comment comments remark remarks description desc source url formula anmerkung poznámka")
+REMARK = _words("note notes comment comments remark remarks description desc source source_id url anmerkung poznámka")
+DECISION = _words("choice decision recommendation recommended chosen")
+OUTCOME = DECISION | _words("status result outcome verdict winner")
 PERIOD = _words(
     "year fiscal_year fy quarter month week day date period jahr quartal monat woche datum rok měsíc období"
 )
-RANK = _words("rank # no nr pos position place index idx row unnamed_0")
 ORDINAL = PERIOD | _words(
     "id decile quintile quartile percentile epoch step iteration round seed fold run trial hour grade level stage "
     "phase sprint wave tier zone ward line floor cohort version"
@@ -35,7 +36,7 @@ SOURCES = _words("source sources source_id source_ids sources_used")
 TRUTH = {"true": True, "yes": True, "ja": True, "ano": True, "wahr": True, "pravda": True}
 TRUTH |= {"false": False, "no": False, "nein": False, "ne": False, "falsch": False, "nepravda": False}
 NO_VALUE = _words(
-    "nan na n/a n.a. n/m nm n.m. null inf -inf infinity -infinity #n/a #div/0! #value! #ref! #num! #name?"
+    "nan na <na> nat n/a n.a. n/m nm n.m. null inf -inf infinity -infinity #n/a #div/0! #value! #ref! #num! #name?"
 )
 
 MONTH = (

@@ -13,6 +13,7 @@ from tieout.facts import limits
 from tieout.facts.collector import Collector
 from tieout.facts.datafile import DataFile, Locator
 from tieout.facts.model import Address, DataError, Place
+from tieout.facts.spelling import Spelling
 from tieout.facts.text import Lines, decode
 from tieout.facts.trees import read_tree, too_deep
 
@@ -20,10 +21,10 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:_[0-9]+)*(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][
 _NO_VALUE = frozenset(["", "~", "null", ".nan", ".inf", "-.inf", "+.inf"])
 
 
-def read_yaml(name: str, content: bytes, decimal_mark: str | None) -> DataFile:
+def read_yaml(name: str, content: bytes, spelling: Spelling) -> DataFile:
     text = decode(content)
     out = Collector(name)
-    read_tree(_parse(text, extents=False), out, decimal_mark)
+    read_tree(_parse(text, extents=False), out, spelling)
     return out.finish(partial(_locator, name, text))
 
 
@@ -33,7 +34,7 @@ def _locator(name: str, text: str) -> Locator:
     def locate(address: Address) -> Place:
         node = root
         for step in address:
-            node = node[step] if isinstance(node, dict | list) else node
+            node = node.get(step) if isinstance(node, dict) else node[int(step)] if isinstance(node, list) else node
         return lines.place(*node) if isinstance(node, tuple) else Place(name)
 
     return locate
@@ -49,23 +50,19 @@ class _Open:
     key: str | None = None
     merged: dict[str, Any] = field(default_factory=dict)
 
-    def take(self, value: Any, size: int, event: Any) -> None:
+    def take(self, value: Any, size: int, event: Any, extents: bool) -> None:
         self.size += size
         if isinstance(self.node, list):
             self.node.append(value)
-        elif self.key is None:
-            self.key = getattr(event, "value", None) or (value if isinstance(value, str) else "?")
-        else:
-            if self.key == "<<":
-                for base in value if isinstance(value, list) else [value]:
-                    self.merged = {**base, **self.merged} if isinstance(base, dict) else self.merged
-            elif self.node.setdefault(self.key, value) is not value and not isinstance(value, tuple):
-                self._check_repeat(value, event)
-            self.key = None
-
-    def _check_repeat(self, value: Any, event: Any) -> None:
-        if self.node[self.key] != value:
-            raise DataError(f'"{self.key}" is given twice, with different values', event.start_mark.line + 1)
+            return
+        key, self.key = self.key, None
+        if key is None:
+            self.key = getattr(event, "value", value if isinstance(value, str) else "?")
+        elif key == "<<":
+            for base in reversed(value) if isinstance(value, list) else [value]:
+                self.merged.update(base if isinstance(base, dict) else {})
+        elif self.node.setdefault(key, value) is not value and not extents and self.node[key] != value:
+            raise DataError(f'"{key}" is given twice, with different values', _line(event))
 
 
 def _parse(text: str, extents: bool) -> Any:
@@ -112,7 +109,7 @@ def _build(text: str, extents: bool) -> list[Any]:
             continue
         if anchor:
             anchors[anchor] = value, size
-        stack[-1].take(value, size, event)
+        stack[-1].take(value, size, event, extents)
     return list(stack[0].node)
 
 
