@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from tieout.checks.data_findings import DataFinding
 from tieout.checks.prose import ProseChecker
 from tieout.checks.settings import Settings
 from tieout.claims.results import Result
@@ -18,6 +19,7 @@ class Checker:
         self.facts = facts
         self.settings = settings
         self.prose = ProseChecker(facts, settings.terms, settings.robust_threshold)
+        self.data_findings: Sequence[DataFinding] = ()
 
     def check(self, document: Document, baselines: Sequence[Checker] = ()) -> Result:
         """`baselines` hold earlier versions of the data, the latest first."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,7 +14,7 @@ from tieout.language.spans import Span
 Verdict = Literal["supported", "contradicted", "unverified"]
 Severity = Literal["error", "warning", "info"]
 Status = Literal["pass", "warning", "fail"]
-Code = Literal["contradiction", "stale", "doubtful", "unsourced", "bad-citation", "broken-link", "unchecked"]
+Code = Literal["contradiction", "stale", "doubtful", "unsourced", "bad-citation", "bad-formula", "broken-link", "unchecked"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Finding:
     severity: Severity
     span: Span
     message: str
-    fixes: tuple[Fix, ...] = ()
+    fixes: Sequence[Fix] = ()  # may be worked out only when they are read
     facts: tuple[Fact, ...] = ()
 
 
