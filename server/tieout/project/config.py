@@ -4,6 +4,8 @@ These are plain dataclasses that pydantic validates and describes. Loading pydan
 short report, so it is left to the configs that hold more than paths.
 """
 
+# ruff: noqa: RUF009 (the calls in the defaults make fields)
+
 from __future__ import annotations
 
 from dataclasses import dataclass, field

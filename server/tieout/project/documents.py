@@ -8,10 +8,13 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from tieout.facts.model import DataError
+from tieout.facts.text import decode
 from tieout.project.files import FileError, read_bytes
 from tieout.prose.readers import syntax_of
 
 MAX_TEXT_BYTES = 40 * 2**20  # room for the most characters that a document may have
+_CHANGED = "the file changed while it was being checked, so it was left as it is"
 
 
 def read_source(path: Path) -> str:
@@ -25,10 +28,9 @@ def read_source(path: Path) -> str:
 
 def _decode(content: bytes) -> str:
     try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise FileError(f"line {line} is not UTF-8 text; save the file with that encoding") from None
+        return decode(content)
+    except DataError as error:
+        raise FileError(f"line {error.line}: {error.cause}") from None
 
 
 def rewrite(path: Path, old: str, new: str) -> None:
@@ -37,9 +39,6 @@ def rewrite(path: Path, old: str, new: str) -> None:
     if _decode(content) != old:
         raise FileError(_CHANGED)
     write_atomically(path, new.encode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"), content)
-
-
-_CHANGED = "the file changed while it was being checked, so it was left as it is"
 
 
 def write_atomically(path: Path, content: bytes, expected: bytes | None = None) -> None:

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tieout.checks.checker import Checker
-from tieout.claims.results import Code, Result, Severity, Status
+from tieout.claims.results import Code, Finding, Result, Severity, Status
 from tieout.facts.factset import FactSet
 from tieout.facts.model import Place
+from tieout.language.spans import Span
 from tieout.project.config_file import ConfigFile
 from tieout.project.files import Dependencies
 from tieout.prose.model import Document
+
+NOT_CHECKED_CODES = ("broken-link", "unchecked")
+_FIRST_LINE = re.compile(r"\S[^\r\n]{0,79}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,3 +54,23 @@ class DocumentReport:
         if "error" in severities:
             return "fail"
         return "warning" if "warning" in severities and self.result.status == "pass" else self.result.status
+
+    @property
+    def is_complete(self) -> bool:
+        return self.checker is not None and all(each.code not in NOT_CHECKED_CODES for each in self.result.findings)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The document, its data and its config."""
+        return tuple(filter(None, (self.path, *self.data_files, self.config_file and self.config_file.path)))
+
+    def refuse(self, code: Code, message: str, span: Span | None = None) -> None:
+        """Says why nothing was checked. What has no place of its own is shown on the document's first line."""
+        if span is None:
+            first = _FIRST_LINE.search(self.document.source)
+            span = Span(*first.span()) if first else Span(0, 0)
+        self.checker = None
+        self.result = Result(findings=(*self.result.findings, Finding(code, "error", span, message)))
+
+    def fail(self, error: Exception) -> None:
+        self.refuse("unchecked", f"tieout failed on this document ({type(error).__name__}: {error})")

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from tieout.claims.results import Code, Finding, Result
 from tieout.facts.model import DataError, Place
-from tieout.language.spans import Span
 from tieout.project.baselines import BaselineError, Baselines
 from tieout.project.config import Config
 from tieout.project.config_file import ConfigFile, Configs, is_boilerplate
@@ -22,7 +19,6 @@ from tieout.prose.model import DocumentError
 from tieout.prose.readers import read_document
 
 _DEFAULTS = Config()
-_FIRST_LINE = re.compile(r"\S[^\r\n]{0,79}")
 
 
 class Workspace:
@@ -63,9 +59,22 @@ class Workspace:
             if report.checker:
                 report.result = report.checker.check(report.document, report.baselines)
         except (FileError, DocumentError, BaselineError) as error:
-            _refuse(report, "unchecked", str(error))
+            report.refuse("unchecked", str(error))
         except Exception as error:  # a fault of ours in one document must not cost the others
-            _refuse(report, "unchecked", f"tieout failed on this document ({type(error).__name__}: {error})")
+            report.fail(error)
+        return report
+
+    def check_data(self, paths: Sequence[Path]) -> DocumentReport:
+        """Data files with no document, under the config nearest to the first. Raises no more than `check`."""
+        report = DocumentReport(absolute(paths[0]))
+        try:
+            report.config_file = self._configs.nearest(absolute(paths[0]).parent, report.dependencies)
+            if not _has_broken_config(report, Path.cwd()):
+                self._load(report, [DataLink(str(path), Path.cwd()) for path in paths])
+        except BaselineError as error:
+            report.refuse("unchecked", str(error))
+        except Exception as error:
+            report.fail(error)
         return report
 
     def set_overlay(self, path: Path, text: str | None) -> None:
@@ -106,14 +115,12 @@ class Workspace:
         is_chosen = insist or report.document.links or (file and file.config.include)
         if not is_chosen and is_boilerplate(Path(name)):
             report.linked = False
-        elif file and file.faults:
-            report.other_findings = tuple(FileFinding("broken-link", "error", *fault) for fault in file.faults)
-            place, cause = file.faults[0]
-            _refuse(report, "broken-link", f"{relative(file.path, folder or Path())}:{place.line}: {cause}")
+        elif _has_broken_config(report, folder or Path()):
+            return
         elif links := links_of(self._kpis, report.document, folder, file):
             self._load(report, links)
         elif insist:
-            _refuse(report, "broken-link", _why_unlinked(nearest, file))
+            report.refuse("broken-link", _why_unlinked(nearest, file))
         else:
             report.linked = False
 
@@ -148,6 +155,17 @@ class Workspace:
             return ()
 
 
+def _has_broken_config(report: DocumentReport, folder: Path) -> bool:
+    """If so, the report says it."""
+    file = report.config_file
+    if file is None or not file.faults:
+        return False
+    report.other_findings = tuple(FileFinding("broken-link", "error", *fault) for fault in file.faults)
+    place, cause = file.faults[0]
+    report.refuse("broken-link", f"{relative(file.path, folder)}:{place.line}: {cause}")
+    return True
+
+
 def _break(report: DocumentReport, link: DataLink, error: FileError | DataError) -> None:
     """Shown on the link, and on the line of the data or config that is at fault."""
     message = f"{link.written}: {error}"
@@ -165,16 +183,7 @@ def _break(report: DocumentReport, link: DataLink, error: FileError | DataError)
         place = report.config_file.place("kpis", link.config_index)
         report.other_findings += (FileFinding("broken-link", "error", place, message),)
         message += f" (linked in {report.config_file.path.name}:{place.line})"
-    _refuse(report, "broken-link", message, link.span)
-
-
-def _refuse(report: DocumentReport, code: Code, message: str, span: Span | None = None) -> None:
-    """What has no place of its own is shown on the document's first line."""
-    if span is None:
-        first = _FIRST_LINE.search(report.document.source)
-        span = Span(*first.span()) if first else Span(0, 0)
-    report.checker = None
-    report.result = Result(findings=(*report.result.findings, Finding(code, "error", span, message)))
+    report.refuse("broken-link", message, link.span)
 
 
 def _why_unlinked(nearest: ConfigFile | None, applying: ConfigFile | None) -> str:
