@@ -22,7 +22,7 @@ MARKER = re.compile(r"⟦(.*?)⟧", re.DOTALL)
 REFERENCE = re.compile(r"\{([^{}]+)\}")
 FIGURE_KINDS = {"value", "swap", "rounding", "derived", "range", "count", "scale", "unit"}
 WORDED_KINDS = {"direction", "comparison", "superlative", "threshold", "category", "name"}
-FUNCTIONS = {"abs": abs, "max": max, "min": min, "sum": sum, "round": round, "__builtins__": {}}
+FUNCTIONS = {"abs": abs, "max": max, "min": min, "sum": sum, "round": round, "len": len, "__builtins__": {}}
 
 
 def readings(text: str) -> list[tuple[float, float]]:

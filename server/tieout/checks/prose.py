@@ -2,12 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 
-from tieout.claims.results import Result
+from tieout.binding.binder import Binder
+from tieout.binding.context import Site
+from tieout.binding.reading import Reading
+from tieout.binding.suggestions import suggest
+from tieout.binding.surroundings import Surroundings, surroundings_of
+from tieout.checks.decisions import check_decisions
+from tieout.checks.figures import check_figure
+from tieout.checks.options import Options
+from tieout.checks.outcome import Outcome
+from tieout.checks.worded import check_words
+from tieout.claims.results import Claim, Finding, Result
 from tieout.facts.factset import FactSet
 from tieout.facts.model import Fact
-from tieout.prose.model import Document
+from tieout.language.lexicon import SAMPLE, detect_language, lexicon
+from tieout.language.numerals import decimal_mark_of
+from tieout.language.spans import Span
+from tieout.prose.model import Block, Document, Passage
+
+
+def locale_of(document: Document) -> tuple[str, str]:
+    """The language and decimal mark that a document is written in."""
+    texts, size = [], 0
+    for block in document.blocks:
+        texts.append(block.passage.text[:SAMPLE])
+        if (size := size + len(texts[-1])) > SAMPLE:
+            break
+    sample = " ".join(texts)
+    words = lexicon(document.language[:2].lower() or detect_language(sample))
+    return words.code, decimal_mark_of(sample, words.decimal_mark)
 
 
 class ProseChecker:
@@ -15,11 +42,82 @@ class ProseChecker:
 
     def __init__(self, facts: FactSet, terms: Mapping[str, Sequence[str]], robust_threshold: float | None) -> None:
         self.facts = facts
+        self.terms = terms
+        self.robust_threshold = robust_threshold
+        self._by_locale: dict[tuple[str, str], PassageChecker] = {}
+
+    def passages(self, locale: tuple[str, str] = ("en", ".")) -> PassageChecker:
+        if locale not in self._by_locale:
+            self._by_locale[locale] = PassageChecker(
+                self.facts, Binder(self.facts, *locale, self.terms), self.robust_threshold
+            )
+        return self._by_locale[locale]
 
     def check(self, document: Document) -> Result:
         """Each finding has the span of its claim, or one that overlaps it. Fixes add no markup."""
-        return Result()
+        locale = locale_of(document)
+        checker = self.passages(locale)
+        readings = [checker.read(block.passage) for block in document.blocks]
+        claims, findings, sentences = list[Claim](), list[Finding](), list[Span]()
+        for block, reading, around in zip(document.blocks, readings, surroundings_of(readings), strict=True):
+            sentences += [block.to_source(sentence.span) for sentence in reading.sentences]
+            for claim, finding in checker.check(reading, around):
+                claims.append(
+                    replace(claim, span=block.to_source(claim.span), whole=claim.whole and block.to_source(claim.whole))
+                )
+                findings += [_placed(finding, block)] if finding else []
+        checker.forget_all_but(len(readings))
+        return Result(tuple(claims), tuple(findings), tuple(sentences), locale[0])
 
     def suggest(self, document: Document, offset: int, limit: int = 50) -> list[Fact]:
         """The facts that a figure typed at this source offset would most likely mean, best first."""
-        return list(self.facts.facts[:limit])
+        return suggest(self.passages(locale_of(document)).binder, document, offset, limit)
+
+
+def _placed(finding: Finding, block: Block) -> Finding:
+    fixes = tuple(replace(fix, span=block.to_source(fix.span)) for fix in finding.fixes)
+    return replace(finding, span=block.to_source(finding.span), fixes=fixes)
+
+
+class PassageChecker:
+    """Checks passages in one language. An edit costs only the passages whose text or surroundings it changed."""
+
+    SPARE = 500  # cached passages beyond those of the document in hand
+
+    def __init__(self, facts: FactSet, binder: Binder, robust_threshold: float | None) -> None:
+        self.facts, self.binder, self.robust_threshold = facts, binder, robust_threshold
+        self._readings: dict[Passage, Reading] = {}
+        self._outcomes: dict[tuple[Reading, Surroundings], list[Outcome]] = {}
+
+    @cached_property
+    def options(self) -> Options:
+        return Options(self.binder, self.robust_threshold)
+
+    def read(self, passage: Passage) -> Reading:
+        reading = self._readings[passage] = self._readings.pop(passage, None) or self.binder.reader.read(passage)
+        return reading
+
+    def check(self, reading: Reading, around: Surroundings) -> list[Outcome]:
+        outcomes = self._outcomes.pop((reading, around), None)
+        if outcomes is None:
+            outcomes = sorted(self._check(reading, around), key=lambda outcome: outcome.claim.span)
+        self._outcomes[reading, around] = outcomes
+        return outcomes
+
+    def forget_all_but(self, count: int) -> None:
+        """Both caches are in order of last use."""
+        for cache in (self._readings, self._outcomes):
+            for key in list(cache)[: -(count + self.SPARE)] if len(cache) > count + 2 * self.SPARE else ():
+                del cache[key]
+
+    def _check(self, reading: Reading, around: Surroundings) -> Iterator[Outcome]:
+        for number, sentence in enumerate(reading.sentences):
+            yield from check_decisions(reading, sentence, self.options, self.facts)
+            for mention in sentence.mentions:
+                site = Site(mention, reading, number, around)
+                if mention.figure:
+                    outcome = check_figure(site, mention.figure, self.binder, self.facts)
+                else:
+                    outcome = check_words(site, self.binder, self.facts)
+                if outcome:
+                    yield outcome

@@ -1,0 +1,106 @@
+"""From a mention to the odds of each thing that it may mean."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from tieout.binding.candidate_features import Table
+from tieout.binding.candidates import NOTHING, Candidate, Field, figure_candidates, figure_expression
+from tieout.binding.comparisons import RANKING, Comparison, with_rivals
+from tieout.binding.context import Site, neighbours_of, rings_of, salience_of
+from tieout.binding.index import FactIndex, Floats
+from tieout.binding.network import Inputs, forward, trained_weights
+from tieout.binding.operands import BEST_NAMED, Operand, Operands
+from tieout.binding.reading import Reader, Weights
+from tieout.binding.word_features import DescriptorFeatures, mention_features
+from tieout.claims.expressions import Binary, Call, Constant, Expression
+from tieout.facts.factset import FactSet
+
+Express = Callable[[Candidate], Expression]
+
+
+class Question(NamedTuple):
+    """What the model is asked about one mention."""
+
+    table: Table
+    inputs: Inputs
+    express: Express
+
+
+class Binder:
+    """For one FactSet, read in one language."""
+
+    def __init__(self, facts: FactSet, language: str, decimal_mark: str, terms: Mapping[str, Sequence[str]]) -> None:
+        self.index = FactIndex(facts, language)
+        self.reader = Reader(self.index, terms, decimal_mark)
+        self.operands = Operands(self.index)
+        self._descriptor_features = DescriptorFeatures(self.reader.names)
+
+    def question(self, site: Site) -> Question | None:
+        """None where the data holds nothing of the kind."""
+        neighbours = neighbours_of(site)
+        rings = rings_of(site, neighbours, self.index)
+        salience = salience_of(site, rings)
+        operands = self._operands(site, salience)
+        if not operands:
+            return None
+        field = Field.of(operands, salience, self.index)
+        if not field.descriptors:
+            return None
+        found, express, polarity = self._candidates(site, field)
+        table = Table(site, field, [*map(Candidate, NOTHING), *found], self.index)
+        inputs = Inputs(
+            mention_features(site, neighbours, self.index)[None],
+            self._descriptor_features.of(field, rings),
+            *table.parts(),
+            table.blind_features(neighbours, polarity),
+            table.fit_features(),
+        )
+        return Question(table, inputs, express)
+
+    def _operands(self, site: Site, salience: Weights) -> Sequence[Operand]:
+        mention = site.mention
+        if mention.statement:
+            return [*map(self.operands.of_fact, self.operands.best(mention.statement.facts, salience, BEST_NAMED))]
+        near = self.operands.near(salience, mention.matches.facts if mention.matches else None)
+        return with_rivals(near, self.operands) if mention.cue and mention.cue.family in RANKING else near
+
+    def _candidates(self, site: Site, field: Field) -> tuple[Iterator[Candidate], Express, Sequence[int]]:
+        mention, neutral = site.mention, [1] * len(field.operands)
+        if mention.figure:
+            found = figure_candidates(mention.figure, field, self.index, site.surroundings.implied_scale)
+            return found, partial(figure_expression, field=field, index=self.index), neutral
+        if mention.cue:
+            comparison = Comparison(site, mention.cue, field, self.reader.names)
+            return comparison.candidates(), comparison.expression, [*map(comparison.polarity, field.operands)]
+        return *self._statements(site, field), neutral
+
+    def _statements(self, site: Site, field: Field) -> tuple[Iterator[Candidate], Express]:
+        assert site.mention.statement
+        stated, values = site.mention.statement.value, self.reader.statements.values
+        is_negated = site.sentence.is_negated(site.mention)
+
+        def express(candidate: Candidate) -> Expression:
+            operand = field.operands[candidate.first]
+            fact = self.index.facts[operand.facts[0]]
+            written = (
+                str(fact.value)
+                if values[operand.facts[0]] == stated
+                else site.reading.passage.text[slice(*site.mention.span)]
+            )
+            claim = operand.expression(self.index)
+            claim = claim if stated is True else Binary("==", claim, Constant(written))
+            return Call("not", (claim,)) if is_negated else claim
+
+        truths = ((values[operand.facts[0]] == stated) != is_negated for operand in field.operands)
+        return (Candidate("state", number, value=truth) for number, truth in enumerate(truths)), express
+
+
+def odds_of(question: Question) -> Floats:
+    """The probability of each candidate, as the committee's mean."""
+    odds: Floats = np.exp(forward(question.inputs, trained_weights())[1]).mean(axis=0)[:, 0]
+    return odds

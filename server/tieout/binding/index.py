@@ -1,0 +1,140 @@
+"""Facts as bags of descriptors, with an inverted index.
+
+A descriptor is a set of words that always occur together in the data ("Isaiah Thomas", "lcoh", "2025"), so flat,
+nested, wide and long forms of the same data give the same descriptors.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tieout.binding.labels import Label, LabelWord, read_label
+from tieout.facts.factset import FactSet
+from tieout.language.periods import is_period
+from tieout.language.units import Unit
+
+Ints = NDArray[np.intp]
+Floats = NDArray[np.float64]
+MOST_TERMS = 24  # of one fact
+LARGEST_POOL = 1500  # facts that are scored for one mention
+UNNAMED_COST = 0.25
+
+
+@dataclass(slots=True)
+class Descriptor:
+    words: list[LabelWord]
+    facts: Ints
+    is_note: bool = False
+    is_optional: bool = False  # prose need not name it: a note, a unit, or something true of all facts
+    period: str = ""
+    age: int = -1  # of a period among those of its grain: 0 for the latest
+    is_earliest: bool = False
+    roles: frozenset[str] = frozenset()
+
+
+class FactIndex:
+    def __init__(self, facts: FactSet, language: str) -> None:
+        self.language = language
+        self.facts = [fact for fact in facts.facts if fact.value is not None]
+        self.labels: dict[tuple[str, bool], Label] = {}
+        self._words: list[LabelWord] = []
+        self._terms: dict[tuple[str, bool], int] = {}
+        self.descriptors = [Descriptor([], np.empty(0, np.intp), is_optional=True)]  # 0 pads the matrix
+        self._describe()
+        self._date_descriptors()
+        self.values: Floats = np.array([f.value if type(f.value) is float else np.nan for f in self.facts], np.float64)
+        self.is_number = np.isfinite(self.values)
+        unit_ids: dict[Unit, int] = {}
+        self.unit_ids: Ints = np.array([unit_ids.setdefault(f.unit, len(unit_ids)) for f in self.facts], np.intp)
+        self.units = list(unit_ids)
+        self.required = np.array([not each.is_optional for each in self.descriptors])
+        self._unnamed_cost = UNNAMED_COST * self.required[self.matrix].sum(axis=1)
+
+    def _term_ids(self, text: str, is_note: bool) -> list[int]:
+        label = self.labels[text, is_note] = read_label(text, self.language)
+        for word in label.words:
+            if self._terms.setdefault((word.term, is_note), len(self._words)) == len(self._words):
+                self._words.append(word)
+        return [self._terms[word.term, is_note] for word in label.words]
+
+    def _describe(self) -> None:
+        of_label = {text: self._term_ids(text, False) for text in dict.fromkeys(chain(*(f.labels for f in self.facts)))}
+        of_notes = {
+            notes: [term for text in notes for term in self._term_ids(text, True)]
+            for notes in dict.fromkeys(fact.notes for fact in self.facts)
+        }
+        bags = [[*chain(*map(of_label.__getitem__, f.labels)), *of_notes[f.notes]][:MOST_TERMS] for f in self.facts]
+        count = max(len(bags), 1)
+        owners = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
+        terms, owners = np.divmod(np.unique(np.fromiter(chain(*bags), np.intp, len(owners)) * count + owners), count)
+        starts = np.searchsorted(terms, np.arange(len(self._words) + 1)).tolist()
+        by_extent: dict[tuple[bytes, bool, str], int] = {}
+        self.of_term: dict[tuple[str, bool], int] = {}
+        for (term, is_note), number in self._terms.items():
+            extent = owners[starts[number] : starts[number + 1]]
+            identity = (extent.tobytes(), is_note, term if is_period(term) else "")
+            if by_extent.setdefault(identity, len(self.descriptors)) == len(self.descriptors):
+                self.descriptors.append(Descriptor([], extent, is_note, period=identity[2]))
+            self.of_term[term, is_note] = by_extent[identity]
+            self.descriptors[by_extent[identity]].words.append(self._words[number])
+        for each in self.descriptors[1:]:
+            each.roles = each.roles.union(*(word.roles for word in each.words))
+            is_universal = len(each.facts) == len(self.facts) > 1
+            each.is_optional = each.is_note or is_universal or all(word.is_unit for word in each.words)
+        self._fill_matrix()
+
+    def _fill_matrix(self) -> None:
+        owners = np.concatenate([each.facts for each in self.descriptors])
+        numbers = np.repeat(np.arange(len(self.descriptors)), [len(each.facts) for each in self.descriptors])
+        order = np.argsort(owners, kind="stable")
+        owners, numbers = owners[order], numbers[order]
+        columns = np.arange(len(owners)) - np.searchsorted(owners, owners)
+        self.matrix: Ints = np.zeros((len(self.facts), columns.max(initial=0) + 1), np.intp)
+        self.matrix[owners, columns] = numbers
+
+    def _date_descriptors(self) -> None:
+        """Order the periods of each grain in time. A month's age goes by the latest year that it occurs in."""
+        dated = [each for each in self.descriptors if each.period]
+        years = np.zeros(len(self.facts), np.intp)
+        for each in dated:
+            if each.period[1] == "y":
+                years[each.facts] = np.maximum(years[each.facts], int(each.period[2:]))
+        for grain in "yhqmd":
+            times = {id(d): (years[d.facts].max(initial=0), d.period) for d in dated if d.period[1] == grain}
+            ages = {time: age for age, time in enumerate(sorted(set(times.values()), reverse=True))}
+            for each in dated:
+                if each.period[1] == grain:
+                    each.age = ages[times[id(each)]]
+                    each.is_earliest = each.age == len(ages) - 1 > 0
+
+    def descriptors_of(self, fact: int) -> frozenset[int]:
+        return frozenset(self.matrix[fact].tolist()) - {0}
+
+    @cached_property
+    def everything(self) -> Ints:
+        return np.arange(len(self.facts))
+
+    def pool(self, salience: dict[int, float]) -> Ints:
+        """The facts worth scoring: all of a small file, else those of the rarest descriptors in sight."""
+        if len(self.facts) <= LARGEST_POOL:
+            return self.everything
+        extents, size = [self.everything[:0]], 0
+        for number in sorted(salience, key=lambda number: len(self.descriptors[number].facts) / salience[number] ** 3):
+            extent = self.descriptors[number].facts
+            if size and size + len(extent) > LARGEST_POOL:
+                break
+            extents.append(extent)
+            size += len(extent)
+        return np.unique(np.concatenate(extents))
+
+    def scores(self, facts: Ints, salience: dict[int, float]) -> Floats:
+        """A rough measure of how well each fact is named. It only picks what the model gets to see."""
+        weights = np.zeros(len(self.descriptors))
+        weights[list(salience)] = list(salience.values())
+        scores: Floats = weights[self.matrix[facts]].sum(axis=1) - self._unnamed_cost[facts]
+        return scores

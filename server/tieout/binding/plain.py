@@ -1,0 +1,68 @@
+"""Sentences that name their fact outright need no model."""
+
+from __future__ import annotations
+
+from tieout.binding.context import Site
+from tieout.binding.index import FactIndex
+from tieout.binding.names import Way
+
+IMPLIED = frozenset({"average", "fraction"})  # "the cost" is the median cost, and "churn" the churn rate
+HARMLESS = frozenset(
+    {"be", "of", "at", "in", "for", "about", "nearly", "just_over", "naming", "pronoun", "current", "per"}
+)
+SHORTLIST = 4
+
+
+def plainly_named(site: Site, index: FactIndex) -> int | None:
+    """The one fact whose every word stands beside the figure, where no word beside it names anything else."""
+    scope = _scope(site)
+    named: dict[int, set[int]] = {}
+    naming: set[int] = set()
+    for position, descriptor, way in site.sentence.hits:
+        if position in scope and way <= Way.INITIALS:
+            named.setdefault(descriptor, set()).add(position)
+            naming |= {position} if way == Way.EXACT else set()
+    frame = site.reading.frame
+    in_headers = {
+        descriptor for title in (frame.row, frame.column) for descriptor, weight in title.named.items() if weight == 1
+    }
+    salience = site.mention.salience
+    pool = index.pool(salience)
+    pool = pool[index.is_number[pool]]
+    scores = index.scores(pool, salience)
+    shortlist = (-scores).argsort(kind="stable")[:SHORTLIST]
+    fitting = []
+    for fact in pool[shortlist].tolist():
+        descriptors = index.descriptors_of(fact)
+        unnamed = [index.descriptors[each] for each in descriptors - named.keys() - in_headers]
+        explained = set[int]().union(*(named.get(each, ()) for each in descriptors))
+        is_complete = all(
+            each.is_optional or any(word.roles & IMPLIED for word in each.words) and len(each.words) == 1
+            for each in unnamed
+        )
+        if is_complete and len(unnamed) < len(descriptors) and naming <= explained and in_headers <= descriptors:
+            fitting.append(fact)
+    return fitting[0] if len(fitting) == 1 and fitting[0] == pool[shortlist[0]] else None
+
+
+def _scope(site: Site) -> set[int]:
+    mention, sentence = site.mention, site.sentence
+    if len(sentence.figures) == 1:
+        return set(range(len(sentence.tokens))) - set(range(mention.first, mention.end))
+    return {*sentence.before(mention, sentence.phrase), *sentence.after(mention, sentence.phrase)}
+
+
+def says_nothing_else(site: Site, fact: int, index: FactIndex) -> bool:
+    """True where every word of the sentence is accounted for, so that it can only be about this fact."""
+    sentence, descriptors = site.sentence, index.descriptors_of(fact)
+    if len(sentence.mentions) > 1 or site.reading.passage.cell:
+        return False
+    explained = {hit.position for hit in sentence.hits if hit.descriptor in descriptors}
+    return all(
+        not sentence.is_content[position]
+        and (
+            token.roles <= HARMLESS or sentence.tokens.words[position] == "to" and not sentence.is_content[position - 1]
+        )
+        for position, token in enumerate(sentence.tokens.items)
+        if position not in explained and token.kind != "figure"
+    )

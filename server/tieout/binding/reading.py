@@ -1,0 +1,188 @@
+"""Reading one passage against the data, with nothing from the passages around it."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from tieout.binding.index import FactIndex
+from tieout.binding.names import STRENGTH, Hit, Names
+from tieout.binding.sentences import Mention, Sentence
+from tieout.binding.statements import Statements
+from tieout.binding.values import ValueIndex
+from tieout.language.figure_reader import read_figures
+from tieout.language.figures import Figure
+from tieout.language.periods import mark_periods
+from tieout.language.spans import Span
+from tieout.language.tokens import Tokens, label_tokens
+from tieout.language.units import NO_UNIT, unit_of
+from tieout.prose.model import Passage
+from tieout.prose.sentences import split_sentences
+
+Weights = dict[int, float]  # by descriptor
+LONGEST_SENTENCE = 800  # characters; a longer one is read in pieces, to keep the cost linear
+MEMORY = 0.7  # how much of a name carries over to the next sentence
+FAINTEST = 0.05
+
+
+class Title(NamedTuple):
+    """A heading, a table header or a lead-in."""
+
+    named: Weights
+    unknown: tuple[str, ...]  # terms that name nothing
+    roles: frozenset[str]
+
+
+class Frame(NamedTuple):
+    heading: Title
+    outer_headings: Title
+    lead_in: Title
+    row: Title
+    column: Title
+    corner: Title
+
+
+FRAME_SALIENCE = (0.6, 0.3, 0.5, 1.3, 1.3, 0.4)
+
+
+@dataclass(eq=False)
+class Reading:
+    passage: Passage
+    frame: Frame
+    sentences: list[Sentence] = field(default_factory=list)
+    carried: list[Weights] = field(default_factory=lambda: [{}])  # names from before each sentence, and after the last
+    scale_votes: Counter[float] = field(default_factory=Counter)
+
+    @property
+    def figures(self) -> list[Mention]:
+        return [mention for sentence in self.sentences for mention in sentence.figures]
+
+
+def strongest(hits: Sequence[Hit]) -> Weights:
+    named: Weights = {}
+    for _, descriptor, way in hits:
+        named[descriptor] = max(named.get(descriptor, 0), STRENGTH[way])
+    return named
+
+
+def merge(into: Weights, weights: Mapping[int, float], factor: float = 1.0) -> None:
+    for key, weight in weights.items():
+        if weight * factor > into.get(key, FAINTEST):
+            into[key] = weight * factor
+
+
+class Reader:
+    def __init__(self, index: FactIndex, terms: Mapping[str, Sequence[str]], decimal_mark: str) -> None:
+        self.index = index
+        self.names = Names(index, terms)
+        self.values = ValueIndex(index)
+        self.statements = Statements(index)
+        self.decimal_mark = decimal_mark
+        self.title = lru_cache(maxsize=1 << 12)(self._title)
+
+    def _title(self, text: str) -> Title:
+        tokens = label_tokens(text[:LONGEST_SENTENCE], self.names.lexicon)
+        mark_periods(tokens, in_label=len(tokens) < 4)
+        sentence = Sentence(Span(0, len(text)), tokens, [], self.names.hits(tokens))
+        unknown = tuple(tokens.items[position].terms[0] for position in sorted(sentence.unknown))
+        return Title(strongest(sentence.hits), unknown, frozenset().union(*(token.roles for token in tokens.items)))
+
+    def read(self, passage: Passage) -> Reading:
+        *outer, heading = passage.headings or ("",)
+        headers = passage.cell[2:] if passage.cell else ("", "", "")
+        reading = Reading(passage, Frame(*map(self.title, (heading, " | ".join(outer), passage.lead_in, *headers))))
+        framed: Weights = {}
+        for title, weight in zip(reading.frame, FRAME_SALIENCE, strict=True):
+            merge(framed, title.named, weight)
+        for span in self._sentence_spans(passage.text):
+            sentence, context = self._sentence(passage, span), dict(framed)
+            merge(context, reading.carried[-1], 0.55)
+            for mention in sentence.mentions:
+                mention.salience = _salience(sentence, mention, context)
+                if mention.figure:
+                    self._anchor(mention, mention.figure, reading)
+            carried = strongest(sentence.hits)
+            merge(carried, reading.carried[-1], MEMORY)
+            reading.sentences.append(sentence)
+            reading.carried.append(carried)
+        return reading
+
+    def _sentence_spans(self, text: str) -> Iterator[Span]:
+        for start, end in split_sentences(text, self.index.language):
+            while end - start > LONGEST_SENTENCE:
+                limit = start + LONGEST_SENTENCE
+                cuts = (text.rfind(gap, start + LONGEST_SENTENCE // 2, limit) for gap in ("; ", ", ", " "))
+                cut = next((cut + 1 for cut in cuts if cut > 0), limit)
+                yield Span(start, cut)
+                start = cut
+            yield Span(start, end)
+
+    def _sentence(self, passage: Passage, span: Span) -> Sentence:
+        tokens = Tokens(passage.text, self.names.lexicon, *span)
+        mark_periods(tokens)
+        placed = read_figures(tokens, self.decimal_mark, in_heading=passage.kind == "heading" and not span.start)
+        mentions = [Mention(first, end, figure.span, _in_context(figure, passage)) for figure, first, end, _ in placed]
+
+        end = 0
+        for position, token in enumerate(tokens.items):
+            if position >= end and token.kind == "word" and (cue := tokens.lexicon.cues.at(tokens.words, position)):
+                end = cue[0]
+                mentions.append(Mention(position, end, tokens.span(position, end), cue=cue[1]))
+        for first, end, statement in self.statements.find(tokens):
+            mentions.append(Mention(first, end, tokens.span(first, end), statement=statement))
+        return Sentence(span, tokens, sorted(mentions, key=lambda mention: mention.first), self.names.hits(tokens))
+
+    def _anchor(self, mention: Mention, figure: Figure, reading: Reading) -> None:
+        """Guess the fact from the value, for the sake of the figure's neighbours."""
+        mention.matches = facts, factors = self.values.matching(figure)
+        if not len(facts):
+            return
+        digits = figure.significant_digits
+        odds = [math.exp(2 * min(score, 20)) for score in self.index.scores(facts, mention.salience).tolist()]
+        by_chance = math.sqrt(len(self.index.facts)) * 10.0 ** (1 - min(digits, 9)) * (4 if figure.tentative else 1)
+        total = sum(odds) + by_chance
+        for fact, factor, odd in zip(facts.tolist(), factors.tolist(), odds, strict=True):
+            if (share := odd / total) < FAINTEST:
+                continue
+            mention.anchor[fact] = mention.anchor.get(fact, 0) + share
+            for descriptor in self.index.descriptors_of(fact):
+                mention.anchored[descriptor] = mention.anchored.get(descriptor, 0) + share
+            unit = self.index.facts[fact].unit
+            if share > 0.5 and digits > 1 and figure.unit.scale != 1 == unit.scale and not unit.firm:
+                reading.scale_votes[round(factor * figure.unit.scale)] += 1
+
+
+def _in_context(figure: Figure, passage: Passage) -> Figure:
+    """A table's figure takes the unit that its headers state; a figure in a header or label may be a name."""
+    cell = passage.cell
+    if not cell:
+        return replace(figure, tentative=True) if passage.kind == "heading" and figure.unit.scale == 1 else figure
+    if passage.text in cell.row_header and not cell.column:
+        return replace(figure, tentative=True)
+    stated = unit_of((cell.row_header, cell.column_header), (f"*{cell.corner}",))
+    if figure.unit == NO_UNIT and stated.dimension not in ("fraction", "?"):
+        return replace(figure, unit=stated._replace(firm=False))
+    if figure.unit.dimension == "money" and figure.unit.scale == 1 and stated.scale != 1:
+        return replace(figure, unit=figure.unit._replace(scale=stated.scale, firm=False))
+    return figure
+
+
+def _salience(sentence: Sentence, mention: Mention, context: Weights) -> Weights:
+    salience = dict(context)
+    phrase, words_before = sentence.phrase[mention.first], sentence.words_before
+    for position, descriptor, way in sentence.hits:
+        if (
+            mention.figure
+            and mention.first <= position < mention.end
+            and sentence.tokens.items[position].text[0].isdigit()
+        ):
+            continue
+        distance = abs(words_before[position] - words_before[mention.first])
+        weight = STRENGTH[way] * (0.65 + 0.35 * (sentence.phrase[position] == phrase) + 0.6 / (1 + distance))
+        if weight > salience.get(descriptor, 0):
+            salience[descriptor] = weight
+    return salience

@@ -1,0 +1,88 @@
+"""From the unit of a fact to the unit of a figure."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from tieout.language.units import AMBIGUOUS, NO_UNIT, PROPORTIONS, Unit, meanings, same_currency
+
+Clash = Literal["", "currency", "points", "dimension"]
+UNSTATED = ("", "fraction")
+LARGEST_FRACTION = 1.0
+
+
+class Conversion(NamedTuple):
+    factors: tuple[float, ...]  # each way that the data's number may turn into the writer's; the plainest first
+    clash: Clash = ""
+    stated: bool = True  # the data states its unit and scale, so another is a slip
+    if_fraction: tuple[float, ...] = ()  # further ways, for a number that is small enough to be a fraction
+
+    def factors_for(self, value: float) -> tuple[float, ...]:
+        return self.factors + self.if_fraction if abs(value) <= LARGEST_FRACTION else self.factors
+
+    def factor_for(self, value: float, written: float) -> float:
+        """The factor that brings the value nearest to what was written."""
+        factors = self.factors_for(value)
+        if len(factors) == 1 or not value or not written:
+            return factors[0]
+        wanted = abs(written / value)
+        return min(factors, key=lambda factor: max(factor / wanted, wanted / factor))
+
+
+@lru_cache(maxsize=1 << 14)
+def conversion(data: Unit, written: Unit, implied_scale: float = 0) -> Conversion:
+    """`implied_scale` is the one that the document's other figures give to data that states none."""
+    if data.dimension == AMBIGUOUS:
+        data = _resolve(data, written)
+    if written.dimension in ("percent", "points"):
+        return _to_proportion(data, written)
+    if written.dimension == "multiple" or (not written.dimension and data.dimension in ("percent", "points")):
+        factors = (1.0,) if written.dimension else (1.0, 0.01)
+        return Conversion(factors, "dimension" if written.scale != 1 else "", stated=False)
+    clash = _clash(data, written)
+    if clash == "dimension":
+        return Conversion((data.scale / written.scale,), clash)
+    plain = data.scale / written.scale
+    if data.dimension == written.dimension:
+        plain *= data.factor / written.factor * (written.per_factor / data.per_factor if data.per == written.per else 1)
+    factors = [plain]
+    if written.scale == 1 and data.scale != 1:
+        factors.append(plain / data.scale)  # the figure as the table shows it
+    if written.scale != 1 and not written.firm:
+        factors.append(plain * written.scale)
+    if data.scale == 1 and not data.firm:
+        factors.append(plain * (implied_scale or written.scale))
+    if data.dimension in UNSTATED and written.factor < 1 and written.dimension == "money":
+        factors.append(plain / written.factor)
+    is_stated = data.scale != 1 or (data.firm and data.dimension not in UNSTATED)
+    may_be_percent = data.dimension in UNSTATED and written == NO_UNIT
+    return Conversion(tuple(dict.fromkeys(factors)), clash, is_stated, (100.0,) * may_be_percent)
+
+
+def _resolve(data: Unit, written: Unit) -> Unit:
+    fitting = [unit for unit in meanings(data) if unit.dimension == written.dimension]
+    if fitting and not written.per:
+        return next((unit for unit in fitting if unit.factor == written.factor), fitting[0])
+    return Unit(scale=1e6) if data.symbol == "m" and written.scale != 1 else NO_UNIT
+
+
+def _to_proportion(data: Unit, written: Unit) -> Conversion:
+    if data.dimension in ("percent", "points"):
+        factor = data.factor / written.factor
+        is_slip = data.dimension == "points" and written.dimension == "percent" and written.firm
+        return Conversion(
+            (factor,), "points" if is_slip else "", if_fraction=(factor * 100,)
+        )  # fractions under _pct are common
+    if data.dimension == "fraction" and data.firm:
+        return Conversion((100 / written.factor,))
+    factors = (100 / written.factor, 1 / written.factor, 1.0)
+    return Conversion(tuple(dict.fromkeys(factors)), "dimension" if data.firm and written.firm else "", stated=False)
+
+
+def _clash(data: Unit, written: Unit) -> Clash:
+    if data.dimension in UNSTATED or not written.dimension:
+        return ""
+    if data.dimension != written.dimension:
+        return "dimension" if (data.firm or data.dimension in PROPORTIONS) and written.firm else ""
+    return "" if same_currency(data.currency, written.currency) or not written.firm else "currency"

@@ -1,0 +1,271 @@
+"""Finding the figures among a sentence's tokens, and leaving out the numbers that are names."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple, get_args
+
+from tieout.language.figures import Figure, Hedge
+from tieout.language.numerals import Numeral, read_numeral
+from tieout.language.periods import YEAR
+from tieout.language.spans import Span
+from tieout.language.tokens import Tokens
+from tieout.language.units import NO_UNIT, PROPORTIONS, Unit, symbols, unit_words
+
+MINUS = ("-", "−", "–")
+HEDGES: tuple[Hedge, ...] = get_args(Hedge)[1:]
+LARGEST_TENTATIVE_WORD = 12
+METRE = "metres"
+
+
+class Placed(NamedTuple):
+    figure: Figure
+    first: int  # token positions of the figure with its currency, scale and unit
+    end: int
+    number: int
+
+
+def read_figures(tokens: Tokens, decimal_mark: str, *, in_heading: bool = False) -> list[Placed]:
+    """The figures in order. Their tokens become kind "figure"; periods must be marked already."""
+    reader, placed, position = _Reader(tokens, decimal_mark), [], 0
+    while position < len(tokens):
+        found = None if in_heading and reader.numbers_a_heading(position) else reader.read(position)
+        if found:
+            placed.append(found)
+            for token in tokens.items[found.first : found.end]:
+                token.kind = "figure"
+        position = found.end if found else position + 1
+    for index in reversed(range(len(placed) - 1)):
+        placed[index] = _share_unit(tokens, placed[index], placed[index + 1])
+    return placed
+
+
+def _share_unit(tokens: Tokens, first: Placed, second: Placed) -> Placed:
+    """ "From 3 to 4 million" and "10–12%" state the unit once."""
+    joiner = tokens.roles(first.end) & {"to", "and", "versus", "spread"} or tokens.word(first.end) in MINUS
+    own, other = first.figure, second.figure
+    if second.first != first.end + 1 or not joiner or first.end > first.number + 1 or other.unit == NO_UNIT:
+        return first
+    if own.form != other.form or (own.unit.dimension and own.unit.dimension != other.unit.dimension):
+        return first
+    is_alike = abs(own.value) < 30 * abs(other.value) or "spread" in tokens.roles(first.end)
+    unit = other.unit._replace(firm=False) if is_alike else own.unit
+    return first._replace(figure=replace(own, unit=unit))
+
+
+class _Reader:
+    def __init__(self, tokens: Tokens, decimal_mark: str) -> None:
+        self.tokens = tokens
+        self.lexicon = tokens.lexicon
+        self.units = unit_words(self.lexicon.code)
+        self.decimal_mark = decimal_mark
+
+    def numbers_a_heading(self, position: int) -> bool:
+        following = self.tokens.items[1].text if len(self.tokens) > 1 else "."
+        return position == 0 and (following in ".):" or following.istitle())
+
+    def read(self, position: int) -> Placed | None:
+        token = self.tokens.items[position]
+        if token.kind == "word":
+            return self._read_words(position)
+        is_year = token.kind == "period" and YEAR.fullmatch(token.text) is not None
+        if token.kind != "number" and not is_year:
+            return None
+        numeral = read_numeral(token.text, self.decimal_mark)
+        placed = numeral and self._dress(position, position + 1, numeral)
+        if not placed:
+            return None
+        if is_year and (not placed.figure.unit_span or placed.figure.unit.dimension == "time"):
+            return None
+        return None if self._is_name(placed) else placed
+
+    def _read_words(self, position: int) -> Placed | None:
+        tokens = self.tokens
+        if fraction := self.lexicon.fractions.at(tokens.words, position):
+            value, symbol = fraction[1].split()
+            span = tokens.span(position, fraction[0])
+            text = tokens.text[span.start : span.end]
+            figure = Figure(span, span, text, float(value), 0, symbols()[symbol], self.lexicon.code)
+            figure = replace(figure, hedge=self._hedge(position) or "about", form="fraction", tentative=True)
+            return Placed(figure, position, fraction[0], position)
+        found = self.lexicon.numbers.at(tokens.words, position)
+        if not found or "naming" in tokens.roles(position - 1):
+            return None
+        end, number = found
+        ones = self.lexicon.numbers.at(tokens.words, end + 1) if tokens.word(end) == "-" and number >= 20 else None
+        if ones and ones[1] < 10:
+            end, number = ones[0], number + ones[1]
+        placed = self._dress(position, end, Numeral(number, 0, self.decimal_mark, ""))
+        unit = placed.figure.unit
+        is_measure = unit.scale != 1 or unit.dimension in ("money", *PROPORTIONS)
+        tentative = placed.figure.tentative or (number <= LARGEST_TENTATIVE_WORD and not is_measure)
+        return placed._replace(figure=replace(placed.figure, form="word", tentative=tentative))
+
+    def _dress(self, number: int, end: int, numeral: Numeral) -> Placed:
+        """The figure with the sign and currency before its digits, and the scale and unit after them."""
+        tokens, first, unit, unit_span, scale_span = self.tokens, number, NO_UNIT, None, None
+        sign = self._sign(first)
+        first -= bool(sign)
+        span = tokens.span(first, end)
+        before = first - 1 - (tokens.word(first - 1) == "(" and tokens.touches(first - 1))
+        currency = self.units.at(tokens.words, before) if before >= 0 and tokens.kind(before) != "figure" else None
+        if currency and currency[1].currency and currency[0] == before + 1 and self._may_lead(before):
+            unit, unit_span, first = currency[1], tokens.span(before, before + 1), before
+            if not sign and (sign := self._sign(first)):
+                first -= 1
+        digits_end = end
+        closes = tokens.word(end) == ")" and tokens.word(number - 1) == "(" and tokens.touches(end)
+        end += closes and (tokens.word(end + 1) == "%" or tokens.word(end + 1) in self.lexicon.scales)
+        is_hyphenated = tokens.word(end) == "-" and tokens.touches(end) and tokens.kind(end + 1) == "word"
+        scale = 1.0
+        if size := self._scale(end + is_hyphenated, unit):
+            end += 1 + is_hyphenated
+            scale, scale_span, is_hyphenated = size, tokens.span(end - 1, end), False
+            end += tokens.word(end) == "." and tokens.touches(end) and self._unit(end + 1) is not None
+        if not unit.dimension and (found := self._unit(end) or (self._unit(end + 1) if is_hyphenated else None)):
+            unit, unit_span, end = (
+                found[1],
+                tokens.span(end + is_hyphenated, max(found[0], end + 2 * is_hyphenated)),
+                found[0],
+            )
+        if unit.dimension not in ("", *PROPORTIONS):
+            unit, end = self._rate(unit, end)
+        has_unit = bool(unit.dimension or scale_span)
+        figure = Figure(
+            span=span,
+            whole=tokens.span(first, end),
+            text=tokens.text[span.start : span.end],
+            value=numeral.value * (sign or 1),
+            decimals=numeral.decimals,
+            unit=unit._replace(scale=scale, firm=True) if has_unit else NO_UNIT,
+            language=self.lexicon.code,
+            decimal_mark=numeral.decimal_mark,
+            group_mark=numeral.group_mark,
+            signed=bool(sign),
+            hedge=self._hedge(first)
+            or ("over" if tokens.word(digits_end) == "+" and tokens.touches(digits_end) else ""),
+            tentative=is_hyphenated or (not has_unit and self._may_be_name(number, numeral)),
+            scale_span=scale_span,
+            unit_span=unit_span,
+        )
+        return Placed(figure, first, end, number)
+
+    def _may_lead(self, position: int) -> bool:
+        text = self.tokens.items[position].text
+        return not text.isalpha() or (text.isupper() and len(text) == 3) or text == "Kč"
+
+    def _sign(self, position: int) -> int:
+        tokens, mark = self.tokens, self.tokens.word(position - 1)
+        if mark not in (*MINUS, "+") or not (tokens.touches(position) or mark == "−"):
+            return 0
+        joins = tokens.touches(position - 1) and tokens.word(position - 2) not in "([=:;,/~$€£<>"
+        if (
+            joins
+            or tokens.word(position - 2) == "/"
+            or (tokens.kind(position - 2) == "figure" and not tokens.touches(position))
+        ):
+            return 0
+        return 1 if mark == "+" else -1
+
+    def _scale(self, position: int, unit: Unit) -> float:
+        tokens = self.tokens
+        word = tokens.word(position)
+        scale = self.lexicon.scales.get("m" if word == "mm" and unit.currency else word)
+        if not scale or (tokens.word(position + 1) == "/" and not unit.currency):
+            return 0
+        if len(word) == 1 and not unit.currency:
+            following = self._unit(position + 1)
+            is_scale = tokens.touches(position) or tokens.items[position].text == "M" or following is not None
+            return scale.size if is_scale else 0
+        return scale.size
+
+    def _unit(self, position: int) -> tuple[int, Unit] | None:
+        tokens = self.tokens
+        if tokens.word(position) == "m":
+            return position + 1, symbols()[METRE]
+        found = self.units.at(tokens.words, position)
+        if not found or tokens.kind(position) == "period":
+            return None
+        text = tokens.items[position].text
+        is_letter = len(text) == 1 and text.isalpha()
+        # A lone letter is a unit only in its own case, and never as a Czech preposition before a word.
+        if is_letter and (
+            text not in "xstghdlLW"
+            or (text in self.lexicon.stop and tokens.kind(position + 1) == "word" and self.lexicon.code != "en")
+        ):
+            return None
+        if found[1].dimension == "multiple" and tokens.kind(found[0]) == "number":
+            return None
+        return found
+
+    def _rate(self, unit: Unit, end: int) -> tuple[Unit, int]:
+        if "per" in self.tokens.roles(end) and (found := self._unit(end + 1)) and not found[1].currency:
+            return unit.over(found[1]), found[0]
+        if rate := self.lexicon.rates.at(self.tokens.words, end):
+            is_comparison = "earlier" in self.tokens.roles(rate[0]) or self.tokens.word(rate[0]) == "later"
+            return (unit, end) if is_comparison else (unit.over(symbols()[rate[1]]), end)
+        return unit, end
+
+    def _hedge(self, first: int) -> Hedge:
+        first -= self.tokens.word(first - 1) == "." and self.tokens.touches(first - 1)
+        roles = self.tokens.roles(first - 1)
+        return next((hedge for hedge in HEDGES if hedge in roles), "")
+
+    def _may_be_name(self, number: int, numeral: Numeral) -> bool:
+        tokens = self.tokens
+        if numeral.decimals or numeral.group_mark:
+            return "naming" in tokens.roles(number - 1)
+        follows_name = number > 1 and tokens.kind(number - 1) == "word" and tokens.items[number - 1].text[0].isupper()
+        is_enumerator = numeral.value < 10 and tokens.word(number + 1) == ")" and tokens.word(number - 1) in ("(", "")
+        return is_enumerator or "naming" in tokens.roles(number - 1) or (follows_name and self.lexicon.code != "de")
+
+    def _is_name(self, placed: Placed) -> bool:
+        tokens, (figure, first, end, number) = self.tokens, placed
+        text, is_bare = tokens.items[number].text, figure.unit == NO_UNIT
+        if figure.unit.dimension == "percent":
+            return "interval" in tokens.roles(end + (tokens.word(end) == "-")) and figure.value in (80, 90, 95, 99)
+        if tokens.touches(end) and tokens.kind(end) == "word" and end == number + 1:
+            return True  # 5th, 3D, 1A
+        if tokens.touches(first) and (tokens.kind(first - 1) in ("word", "period") or tokens.word(first - 1) in "#@^"):
+            return True
+        if tokens.word(first - 1) in ("-", ".") and tokens.touches(first) and tokens.touches(first - 1):
+            joined_to = tokens.kind(first - 2)
+            if joined_to in ("period", "number") or (
+                joined_to == "word" and not tokens.roles(first - 2) & {"of", "for", "to"}
+            ):
+                return True  # COVID-19, ResNet-50
+        if self._is_clock_time(number) or (text[0] == "0" and text.isdecimal() and len(text) > 1):
+            return True
+        if not is_bare:
+            return False
+        if tokens.word(end) == "-" and tokens.touches(end + 1) and tokens.items[end + 1].text.isupper():
+            return True  # Form 10-K
+        if (
+            tokens.word(end) == "."
+            and tokens.kind(end + 1) == "word"
+            and self.lexicon.code != "en"
+            and text.isdecimal()
+        ):
+            return True  # an ordinal: "3. Platz"
+        if tokens.word(first - 1) == "per":
+            return True
+        before = first - 1 - (tokens.word(first - 1) == "." and tokens.touches(first - 1))
+        if tokens.roles(before) & {"and", "to"} or tokens.word(before) in MINUS:
+            return tokens.kind(before - 1) == "number" and "naming" in tokens.roles(before - 2)
+        if "naming" not in tokens.roles(before):
+            return False
+        return (
+            tokens.items[before].text[0].isupper()
+            or tokens.kind(before) == "mark"
+            or (text.isdecimal() and len(text) < 3)
+            or tokens.word(before).startswith("sect")
+        )
+
+    def _is_clock_time(self, number: int) -> bool:
+        tokens = self.tokens
+        for colon in (number + 1, number - 1):
+            if tokens.word(colon) == ":" and tokens.touches(colon) and tokens.touches(colon + 1):
+                return len(tokens.word(colon + 1)) == 2 and tokens.word(colon - 1).isdecimal()
+        return tokens.word(number + 1) in ("pm", "uhr") or (
+            tokens.word(number + 1) == "am" and self.lexicon.code == "en"
+        )

@@ -1,0 +1,145 @@
+"""Rebuild the binder's weights from the labelled reports in training/corpus.
+
+python training/train.py [--hold-out REGEX] [--output FILE]
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import torch
+from examples import Example, examples_of, read_cases
+
+from tieout.binding.context import ANCHORS, BEFORE, FAR_ANCHORS, RINGS
+from tieout.binding.network import WEIGHTS, Inputs, forward
+
+CORPUS = Path(__file__).with_name("corpus")
+WORDS, NAMES, DESCRIPTORS, CANDIDATES, HIDDEN, DECISION = 48, 64, 32, 64, 48, 48
+BATCH = 48
+EPOCHS = 14
+LEARNING_RATE = 4e-3
+WEIGHT_DECAY = 0.1
+DROPOUT = 0.15
+BLINDFOLD = 0.1  # the chance that a ring of context is hidden, so that no one ring is relied on
+CONTEXT_COLUMNS = [RINGS.index(name) for name in (*BEFORE[:6], *ANCHORS, *FAR_ANCHORS)]
+
+Weights = dict[str, torch.Tensor]
+Batch = tuple[Inputs, torch.Tensor]
+
+
+def initial_weights(sample: Inputs) -> Weights:
+    mention, descriptors, *_, candidates, fit = (array.shape[-1] for array in sample)
+    shapes = {
+        "words": (mention, WORDS),
+        "names": (descriptors, NAMES),
+        "words to names": (WORDS, NAMES),
+        "descriptors": (NAMES, DESCRIPTORS),
+        "words to candidates": (WORDS, CANDIDATES),
+        "in sight": (DESCRIPTORS, CANDIDATES),
+        "pooled": (3 * DESCRIPTORS, CANDIDATES),
+        "candidates": (candidates, CANDIDATES),
+        "hidden": (CANDIDATES, HIDDEN),
+        "rank": (HIDDEN, 1),
+        "carry": (HIDDEN, DECISION),
+        "fit": (fit, DECISION),
+        "standing": (2, DECISION),
+        "outlook": (4, DECISION),
+        "decide": (DECISION, 1),
+        "fit directly": (fit, 1),
+    }
+    weights = {name: torch.randn(shape) / max(shape[0], 16) ** 0.5 for name, shape in shapes.items()}
+    biases = {
+        "words": WORDS,
+        "names": NAMES,
+        "descriptors": DESCRIPTORS,
+        "candidates": CANDIDATES,
+        "hidden": HIDDEN,
+        "decision": DECISION,
+    }
+    weights |= {f"{name} bias": torch.zeros(1, size) for name, size in biases.items()}
+    return {name: weight.requires_grad_() for name, weight in weights.items()}
+
+
+def padded(arrays: Sequence[np.ndarray]) -> torch.Tensor:
+    stacked = np.zeros((len(arrays), *np.max([array.shape for array in arrays], axis=0)), arrays[0].dtype)
+    for target, array in zip(stacked, arrays, strict=True):
+        target[tuple(map(slice, array.shape))] = array
+    return torch.from_numpy(stacked)
+
+
+def batches_of(examples: Sequence[Example], random: np.random.Generator) -> list[Batch]:
+    """Examples of like size go together, so that little is padding."""
+    sizes = [len(example.answers) * random.uniform(0.75, 1.25) for example in examples]
+    ordered = [examples[number] for number in np.argsort(sizes)]
+    chunks = (ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH))
+    return [
+        (
+            Inputs(*map(padded, zip(*(each.inputs for each in chunk), strict=True))),
+            padded([each.answers for each in chunk]),
+        )
+        for chunk in chunks
+    ]
+
+
+def loss_of(batch: Batch, weights: Weights) -> torch.Tensor:
+    inputs = Inputs(*(tensor.float() for tensor in batch[0]))
+    inputs.descriptors[..., CONTEXT_COLUMNS] *= torch.rand(len(batch[1]), 1, len(CONTEXT_COLUMNS)) > BLINDFOLD
+    stages = forward(inputs, weights, torch, partial(torch.nn.functional.dropout, p=DROPOUT))
+    ranked, decided = (-stage[..., 0].masked_fill(~batch[1], -1e4).logsumexp(dim=-1).mean() for stage in stages)
+    return ranked + decided
+
+
+def train_member(examples: Sequence[Example], seed: int) -> dict[str, np.ndarray]:
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    random = np.random.default_rng(seed)
+    batches, weights = batches_of(examples, random), initial_weights(examples[0].inputs)
+    optimiser = torch.optim.AdamW(weights.values(), LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, LEARNING_RATE, total_steps=EPOCHS * len(batches), pct_start=0.1
+    )
+    for _ in range(EPOCHS):
+        for number in random.permutation(len(batches)):
+            optimiser.zero_grad()
+            loss_of(batches[number], weights).backward()
+            torch.nn.utils.clip_grad_norm_(weights.values(), 2.0)
+            optimiser.step()
+            schedule.step()
+    return {name: weight.detach().numpy() for name, weight in weights.items()}
+
+
+EXAMPLES: list[Example] = []  # forked workers inherit it, which saves sending it to each
+
+
+def _train_member(seed: int) -> dict[str, np.ndarray]:
+    return train_member(EXAMPLES, seed)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hold-out", default="^$", metavar="REGEX", help="leave out the cases whose id matches")
+    parser.add_argument("--members", type=int, default=4, help="the size of the committee")
+    parser.add_argument("--output", type=Path, default=WEIGHTS)
+    args = parser.parse_args()
+    cases = [case for path in sorted(CORPUS.glob("*.jsonl")) for case in read_cases(path)]
+    cases = [case for case in cases if not re.search(args.hold_out, case["id"])]
+    with ProcessPoolExecutor() as pool:
+        EXAMPLES.extend(example for found in pool.map(examples_of, cases, chunksize=8) for example in found)
+    print(f"{len(EXAMPLES)} examples from {len(cases)} reports", flush=True)
+    with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
+        members = list(pool.map(_train_member, range(args.members)))
+    np.savez(
+        args.output, **{name: np.stack([each[name] for each in members]).astype(np.float16) for name in members[0]}
+    )
+
+
+if __name__ == "__main__":
+    main()
