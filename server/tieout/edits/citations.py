@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import zlib
+from bisect import bisect_left
 from typing import Literal
 
 from tieout.claims.results import Fix
 from tieout.edits.comments import encode, inline_comment, pinning
 from tieout.edits.escaping import escape
-from tieout.edits.markup import balance, is_inside
+from tieout.edits.markup import balance, is_inside, text_between
 from tieout.edits.replacing import replace
 from tieout.language.spans import Span
 from tieout.prose.model import Citation, Document, Syntax
@@ -17,6 +18,7 @@ from tieout.prose.model import Citation, Document, Syntax
 Style = Literal["tag", "footnote", "comment", "plain"]
 
 _LABEL_LENGTH = 40
+_LOOK_BACK = 10  # citations that may enclose a span
 
 
 def cite(document: Document, span: Span, text: str, key: str, style: Style, title: str, note: str = "") -> Fix:
@@ -35,9 +37,8 @@ def cite(document: Document, span: Span, text: str, key: str, style: Style, titl
     dropped = earlier.markup if earlier else ()
     content = _without(source, Span(whole.start, span.start), dropped)
     content += written + _without(source, Span(span.end, whole.end), dropped)
-    if block := document.block_at(span.start):
-        edges = [block.to_text(offset) for offset in (whole.start, span.start, span.end, whole.end)]
-        text = block.passage.text[edges[0] : edges[1]] + text + block.passage.text[edges[2] : edges[3]]
+    text = text_between(document, span, whole.start, span.start) + text
+    text += text_between(document, span, span.end, whole.end)
 
     body = pinning("cite", key, text)
     if style == "footnote" and takes_footnote(document, whole):
@@ -60,13 +61,12 @@ def takes_footnote(document: Document, span: Span) -> bool:
 
 def _citation_to_replace(document: Document, span: Span) -> Citation | None:
     """A citation that also covers other figures stays, and the new one goes inside it."""
-    block = document.block_at(span.start)
-    for citation in reversed(document.citations):
-        if block and citation.whole.overlaps(span):
-            content = citation.content
-            edges = [block.to_text(offset) for offset in (content.start, span.start, span.end, content.end)]
-            rest = block.passage.text[edges[0] : edges[1]] + " " + block.passage.text[edges[2] : edges[3]]
-            if not re.search(r"(?<!\w)\d", rest) and not any(span.contains(markup) for markup in citation.markup):
+    count = bisect_left(document.citations, span.end, key=lambda citation: citation.whole.start)
+    for citation in reversed(document.citations[max(0, count - _LOOK_BACK) : count]):
+        if citation.whole.overlaps(span) and not any(map(span.contains, citation.markup)):
+            before = text_between(document, span, citation.content.start, span.start)
+            after = text_between(document, span, span.end, citation.content.end)
+            if not re.search(r"(?<!\w)\d", f"{before} {after}"):
                 return citation
     return None
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from tieout.claims.results import Fix
 from tieout.edits.comments import inline_comment, line_comment, pinning
 from tieout.edits.links import at_top
-from tieout.edits.markup import balance
+from tieout.edits.markup import balance, text_between
 from tieout.language.spans import Span
 from tieout.prose.model import Document
 from tieout.prose.sentences import split_sentences
@@ -35,8 +35,7 @@ def ignore_file(document: Document, codes: Iterable[str] = ()) -> Fix:
 def accept_outside(document: Document, span: Span, note: str) -> Fix:
     """Accept the figure at `span` as coming from outside the data; `note` names its source."""
     whole = balance(document, span)
-    block = document.block_at(span.start)
-    text = block.passage.text[block.to_text(whole.start) : block.to_text(whole.end)] if block else ""
+    text = text_between(document, span, *whole)
     comment = inline_comment(pinning("outside", note, text), document.syntax)
     return Fix("Accept as a figure from outside the data", Span(whole.end, whole.end), comment)
 

@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Collection
 
 from tieout.language.spans import Span
-from tieout.prose.model import Document, Wrapper, WrapperKind
+from tieout.prose.model import Document, Wrapper, WrapperKind, shift
+
+_LOOK_AHEAD = 100  # bounds the cost of a fix in an enormous paragraph
 
 
 def wrappers_around(document: Document, span: Span) -> list[Wrapper]:
     """The inline markup that a span touches, innermost first."""
-    block = document.block_at(span.start)
-    touched = (wrapper for wrapper in (block.wrappers if block else ()) if wrapper.outer.overlaps(span))
+    block = document.block_at(span.start) or document.block_at(span.end)
+    if block is None:
+        return []
+    local = shift(span, -block.offset)
+    first, last = (bisect_right(block.markup, edge, key=lambda wrapper: wrapper.outer.end) for edge in local)
+    touched = [
+        Wrapper(shift(outer, block.offset), shift(inner, block.offset), kind)
+        for outer, inner, kind in block.markup[first : last + _LOOK_AHEAD]
+        if outer.overlaps(local)
+    ]
     return sorted(touched, key=lambda wrapper: wrapper.outer.end - wrapper.outer.start)
 
 
@@ -27,3 +38,9 @@ def balance(document: Document, span: Span, leave: Collection[WrapperKind] = ("m
         if kind in leave or fills_emphasis or not inner.contains(span):
             span = Span(min(span.start, outer.start), max(span.end, outer.end))
     return span
+
+
+def text_between(document: Document, near: Span, start: int, end: int) -> str:
+    """What the source between two offsets reads as, in the block that holds `near`."""
+    block = document.block_at(near.start)
+    return block.passage.text[block.to_text(start) : block.to_text(end)] if block else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tieout.claims.results import Fix
 from tieout.edits.escaping import escape
@@ -14,6 +14,7 @@ from tieout.language.spans import Span
 from tieout.prose.model import Document, Syntax
 from tieout.prose.positions import LINE_BREAK, line_ending
 
+_HABIT_REACH = 20_000  # how far we look for the way the writer groups digits
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 _ON_THE_LINE = str.maketrans(_SUPERSCRIPTS, "0123456789-+")
 _TOKEN = re.compile(rf"[0-9]+(?:[.,'’\xa0\u202f][0-9]+)*|[{_SUPERSCRIPTS}]+|[^\W\d{_SUPERSCRIPTS}]+|.", re.DOTALL)
@@ -49,13 +50,14 @@ class _Spelling:
     def __init__(self, document: Document, syntax: Syntax, old: str, places: list[Span]) -> None:
         self.source = document.source
         self.syntax = syntax
-        shared = {place for place, following in zip(places, places[1:], strict=False) if place == following}
+        shared = {place for place, following in pairwise(places) if place == following}
         self.known = {
             letter: self.source[place.start : place.end]
             for letter, place in zip(old, places, strict=True)
             if place not in shared and place.start < place.end and letter != " " and not letter.isalnum()
         }
-        if syntax == "latex" and "," not in old and "{,}" in self.source:
+        nearby = (max(0, places[0].start - _HABIT_REACH), places[0].start + _HABIT_REACH)
+        if syntax == "latex" and "," not in old and self.source.find("{,}", *nearby) >= 0:
             self.known[","] = "{,}"
 
     def write(self, text: str, replaced: str, place: Span) -> str:

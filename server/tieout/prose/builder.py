@@ -13,6 +13,7 @@ _NOT_PROSE = re.compile(
     r"(?:https?://|ftp://|www\.|doi:)[^\s<>]*[^\s<>.,;:!?)\]\"']"
     r"|\{\{[^{}]{0,200}\}\}\}?|\{%[^{}]{0,200}%\}"  # shortcodes and templates
     r"|\{[#.][A-Za-z][^{}]{0,200}\}"  # Pandoc attributes
+    r"|\\(?:[hv]space|begin|end|ref|label|cite[pt]?|includegraphics)\*?(?:\[[^\]]{0,99}\])?\{[^{}]{0,200}\}"  # LaTeX
     r"|\[(?:see |-)?@[^\[\]]{1,200}\]|\[[1-9]\d?\]|@(?:fig|tbl|sec|eq)-[\w-]+|@ref\([\w:-]+\)"  # references
 )
 _NOT_PROSE_HINT = re.compile(r"[:{\[@]|www\.")

@@ -17,6 +17,7 @@ _DIRECTIVE = re.compile(r"\s*([a-z-]+)\s*[=:]?\s*(.*)", re.DOTALL)
 _VALUE = re.compile(r"""(?:"([^"]*)"|'([^']*)'|(.*?))(?:\swords=(\d{1,3}))?""", re.DOTALL)
 _PATH = re.compile(r"""(?:kpis\s*=\s*)?(?:"([^"]+)"|'([^']+)'|([^\s,](?:[^,\r\n]*?\.[a-z]{3,6}(?=\s)|[^,\r\n]*)))""")
 _LATEX_ESCAPE = re.compile(r"\\([#&%_])")
+_ROW_END = re.compile(r"\\\\|</tr>|\|")
 _WORD = re.compile(r"\S+")
 _REACH = 600  # how far back from a mark its text may start
 
@@ -24,7 +25,7 @@ _REACH = 600  # how far back from a mark its text may start
 _FIGURE = (
     r"(?<![\w.,/^])(?:[-−+]\s?(?=[$€£¥])|[-−+(])?(?:[A-Z]{0,2}[$€£¥]\s?|(?:EUR|USD|GBP|CHF|CZK)\s?)?[-−+(]?"
     r"(?:\d{1,3}(?:\s\d{3})+(?!\d)|\d+|(?=\.\d))(?:[.,'’]\d+)*(?:\s?±\s?[\d.,]+)?"
-    r"[^\s\d]*(?:(?<=[^\W\d])\d\S*)?(?:(?<![,;:])\s[^\s\d(]\S*){0,3}"
+    r"[^\s\d]*(?:(?<=[^\W\d])\d\S*)?(?:(?<![,;:])\s(?!\(|[-−+~]?(?:[A-Z]{0,2}[$€£¥])?\d)\S+){0,3}"
 )
 PINNED_FIGURE = re.compile(_FIGURE + r"\Z")
 
@@ -51,7 +52,8 @@ def apply_directives(document: Document, comments: Sequence[Comment], marks: Seq
             for note in _citation(document, comment.span, argument):
                 ignores.append(Ignore(note.content, outside_source=note.source or "outside the data"))
         elif name == "ignore":
-            ignores += [Ignore(span, codes) for span in sentences.covered_by(comment.span)]
+            if covered := sentences.covered_by(comment.span):
+                ignores.append(Ignore(covered, codes))
         elif name == "ignore-file":
             ignores.append(Ignore(Span(0, len(source)), codes))
         elif name == "ignore-start":
@@ -113,24 +115,50 @@ class _Sentences:
         self.document = document
         self.known: dict[Span, list[Span]] = {}
 
-    def covered_by(self, comment: Span) -> Iterator[Span]:
-        """A comment that starts its line covers the next sentence; any other, the one it is in or follows."""
+    def covered_by(self, comment: Span) -> Span | None:
+        """A comment that starts its line covers the next sentence, row or table; any other, the one before it."""
         document = self.document
         lead = document.source[max(0, comment.start - 40) : comment.start].replace("\r", "\n").rpartition("\n")[2]
+        following = document.blocks_before(comment.end)
         if not lead.strip(" \t>\ufeff"):
-            following = document.blocks_before(comment.end)
-            for block in filter(None, (document.block_at(comment.start), *document.blocks[following : following + 1])):
-                spans = self._of(block)
-                index = bisect_left(spans, comment.end, key=lambda span: span.end)
-                if index < len(spans):
-                    yield spans[index]
-                    return
-        elif previous := block_before(document, comment.start):
-            spans = self._of(previous)
-            yield spans[max(0, bisect_left(spans, comment.start, key=lambda span: span.start) - 1)]
+            return self._next(comment, following)
+        previous = block_before(document, comment.start)
+        if not previous:
+            return None
+        if previous.passage.cell and _ROW_END.search(document.source, previous.span.end, comment.start):
+            return self._row(following - 1)
+        spans = self._of(previous)
+        return spans[max(0, bisect_left(spans, comment.start, key=lambda span: span.start) - 1)]
+
+    def _next(self, comment: Span, following: int) -> Span | None:
+        blocks = self.document.blocks
+        if around := self.document.block_at(comment.start):
+            spans = self._of(around)
+            index = bisect_left(spans, comment.end, key=lambda span: span.end)
+            if index < len(spans):
+                return spans[index]
+        if following == len(blocks):
+            return None
+        block = blocks[following]
+        if block.passage.cell and following and blocks[following - 1].table == block.table:
+            return self._row(following)
+        return block.table or self._of(block)[0]
+
+    def _row(self, index: int) -> Span:
+        blocks = self.document.blocks
+        first = last = index
+        while first and _row_of(blocks[first - 1]) == _row_of(blocks[index]):
+            first -= 1
+        while last + 1 < len(blocks) and _row_of(blocks[last + 1]) == _row_of(blocks[index]):
+            last += 1
+        return Span(blocks[first].span.start, blocks[last].span.end)
 
     def _of(self, block: Block) -> list[Span]:
         if block.span not in self.known:
             spans = split_sentences(block.passage.text, self.document.language)
             self.known[block.span] = [block.to_source(span) for span in spans]
         return self.known[block.span]
+
+
+def _row_of(block: Block) -> tuple[Span, int] | None:
+    return (block.table, block.passage.cell.row) if block.table and block.passage.cell else None

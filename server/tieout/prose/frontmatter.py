@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from tieout.language.spans import Span
-from tieout.prose.model import Link
+from tieout.prose.model import DocumentError, Link
 
 _FRONT_MATTER = re.compile(
     r"\s*+(?:---|\+\+\+)[ \t]*\r?\n(?=[ \t]*[\w#\"'-])(.*?\n)(?:---|\.\.\.|\+\+\+)[ \t]*(?:\r?\n|\Z)", re.DOTALL
@@ -14,6 +14,7 @@ _FRONT_MATTER = re.compile(
 _ANY_ENTRY = re.compile(r"^[\w\"'-]+[ \t]*[:=]", re.MULTILINE)
 _KPIS = re.compile(r"""^["']?kpis["']?[ \t]*[:=](.*(?:\s*\n[ \t\]-].*)*)""", re.MULTILINE)
 _LANGUAGE = re.compile(r"""^lang(?:uage)?[ \t]*[:=][ \t]*["']?([a-zA-Z]{2,3})\b""", re.MULTILINE)
+_MAX_BRACKETS = 200
 
 
 class FrontMatter(NamedTuple):
@@ -43,10 +44,12 @@ def read_front_matter(source: str) -> FrontMatter:
 def _links(value: str, offset: int) -> tuple[Link, ...]:
     import yaml
 
+    if value.count("[") + value.count("{") > _MAX_BRACKETS:
+        raise DocumentError(f"`kpis` in the front matter has more than {_MAX_BRACKETS} brackets; give a list of paths")
     links = []
     try:
         for token in yaml.scan(value, Loader=yaml.BaseLoader):
-            if isinstance(token, yaml.ScalarToken) and token.value:
+            if isinstance(token, yaml.ScalarToken) and token.value and token.start_mark and token.end_mark:
                 quote = int(token.style in ("'", '"'))
                 span = Span(offset + token.start_mark.index + quote, offset + token.end_mark.index - quote)
                 links.append(Link(token.value, span))

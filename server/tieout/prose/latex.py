@@ -64,6 +64,7 @@ class _DocumentReader(TextReader):
         self.tabular: _Tabular | None = None
         self.floats: list[int] = []  # how many elements came before each open table float
         self.caption = ""
+        self.has_begun = False
 
     def sign(self, sign: str, span: Span, end: int) -> int:
         if sign == "%" and (comment := _COMMENT.match(self.source, span.start, end)):
@@ -163,8 +164,9 @@ class _DocumentReader(TextReader):
             else:
                 self.tabular = _Tabular(self.depth)
             return self.arguments(known.TABLES[name], span.end, end)[1]
-        if name == "document":  # of the preamble, only the title is printed
-            draft.elements = [each for each in draft.elements if isinstance(each, Paragraph) and each.role == "heading"]
+        if name == "document" and not self.has_begun:  # of the preamble, only the title is printed
+            self.has_begun = True
+            draft.elements = [each for each in draft.elements if isinstance(each, Paragraph) and each.level == 1]
         elif plain in known.FLOATS:
             self.floats.append(len(draft.elements))
             self.caption = ""

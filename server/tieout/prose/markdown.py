@@ -36,9 +36,10 @@ def read_markdown(source: str, is_last: bool = True) -> Draft | None:
     """Read a stretch of a document. None if it stops inside code, a comment or an HTML table, and more follows."""
     # The full stop shows whether all blocks were closed. Definitions may be in another stretch, so we supply some.
     labels = dict.fromkeys(note or link for note, link in _LABEL.findall(source))
-    padded = _mask(source) + "\n\n.\n\n" + "".join(f"[{label}]: #\n\n" for label in labels)
+    definitions = "".join(f"[{label}]: #\n\n***\n\n" for label in labels)
+    padded = definitions + _mask(source) + "\n\n."
     reader = _MarkdownReader(source)
-    closed = reader.read(_PARSER.events_with_range(padded), _offsets(padded))
+    closed = reader.read(_PARSER.events_with_range(padded), _offsets(padded, len(definitions)))
     if not is_last and (not closed or reader.html.tables):
         return None
     reader.html.close()
@@ -57,14 +58,14 @@ def _mask_currency(match: re.Match[str]) -> str:
     return match[0].replace("$", "%") if is_money else match[0]
 
 
-def _offsets(text: str) -> Callable[[int], int]:
-    """The parser counts UTF-8 bytes."""
+def _offsets(text: str, origin: int) -> Callable[[int], int]:
+    """From the UTF-8 bytes that the parser counts to code points after `origin`."""
     if text.isascii():
-        return int
+        return lambda byte: byte - origin
     wide = list(_NON_ASCII.finditer(text))
     surplus = [0, *accumulate(len(match[0].encode()) - 1 for match in wide)]
     starts = [match.start() + before for match, before in zip(wide, surplus, strict=False)]
-    return lambda byte: byte - surplus[bisect_left(starts, byte)]
+    return lambda byte: byte - origin - surplus[bisect_left(starts, byte)]
 
 
 class _MarkdownReader:

@@ -55,18 +55,20 @@ class Block:
 
     passage: Passage
     pieces: tuple[Run, ...]
-    markup: tuple[Wrapper, ...] = ()
+    markup: tuple[Wrapper, ...] = ()  # in the order in which they close
     offset: int = 0
+    all_cells: Span | None = None  # of the table that it is in
+
+    def moved(self, offset: int) -> Block:
+        return Block(self.passage, self.pieces, self.markup, offset, self.all_cells)
+
+    @property
+    def table(self) -> Span | None:
+        return self.all_cells and shift(self.all_cells, self.offset)
 
     @property
     def runs(self) -> tuple[Run, ...]:
         return tuple((at, start + self.offset, end + self.offset) for at, start, end in self.pieces)
-
-    @property
-    def wrappers(self) -> list[Wrapper]:
-        return [
-            Wrapper(shift(outer, self.offset), shift(inner, self.offset), kind) for outer, inner, kind in self.markup
-        ]
 
     @property
     def span(self) -> Span:

@@ -59,7 +59,7 @@ def read_document(name: str, source: str) -> Document:
     comments: list[Comment] = []
     marks: list[FootnoteMark] = []
     for offset, draft, found in chunks:
-        blocks += [Block(block.passage, block.pieces, block.markup, offset) for block in found] if offset else found
+        blocks += [block.moved(offset) for block in found] if offset else found
         citations += [_shift_citation(citation, offset) for citation in draft.citations]
         comments += [Comment(shift(span, offset), shift(body, offset), note) for span, body, note in draft.comments]
         marks += [FootnoteMark(label, shift(span, offset)) for label, span in draft.footnote_marks]

@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-import sentencex
+import sentencex  # type: ignore[import-untyped]
 
 from tieout.language.spans import Span
 
 _WINDOW = 2000  # the splitter's cost grows faster than its input, so it is given this much at a time
 _INNER_STOP = re.compile(r"[.!?…。！？؟।]\D")
+# The splitter takes units for initials or titles, and reads on after a closing bracket or quotation mark.
+_MISSED_STOP = re.compile(
+    r"""(?:\d\s?(?:[a-zA-Z]|pp|Mio|Mrd|Tsd|mil|mld|tis)\.|[a-z\d%]{3}[.!?][)"”“]) (?=[A-ZÄÖÜČŘŠŽÚ])"""
+)
 _LAST_WORD = re.compile(r"(?<![\w.])([\w.]+)\.$")
 
 # These lead up to something, so they never end a sentence.
@@ -55,6 +59,7 @@ def _boundaries(text: str, language: str) -> Iterator[int]:
         # The splitter sees no stop before a footnote mark, so the mark is hidden from it.
         window = text[start : start + _WINDOW].replace("\ufffc ", "  ")
         ends = [found["start_index"] for found in sentencex.get_sentence_boundaries(language, window)[1:]]
+        ends = sorted({*ends, *(stop.end() for stop in _MISSED_STOP.finditer(window))})
         yield from (start + end for end in ends)
         if start + _WINDOW >= len(text):
             break

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from tieout.language.spans import Span
 from tieout.prose.builder import Text
 from tieout.prose.draft import Table
 from tieout.prose.model import OPAQUE, Block, Cell, DocumentError, Passage
@@ -22,10 +23,12 @@ _Labels = dict[int, str]  # a row's text by column, merged cells repeated
 def table_blocks(table: Table, headings: tuple[str, ...], lead_in: str) -> Iterator[Block]:
     placed, grid = _lay_out(table)
     header_rows = _count_header_rows(grid, table.header_rows)
+    filled = [content.runs for row in placed for _, content in row]
+    extent = Span(filled[0][0][1], filled[-1][-1][2]) if filled else None
     headers = _column_headers(grid[:header_rows])
     for row in placed[:header_rows]:
         for _, content in row:
-            yield Block(Passage("heading", content.text, headings, lead_in), content.runs, content.wrappers)
+            yield Block(Passage("heading", content.text, headings, lead_in), content.runs, content.wrappers, 0, extent)
 
     label_columns = _count_label_columns(grid[header_rows:])
     has_columns = any(len(row) > 1 for row in placed)
@@ -43,7 +46,9 @@ def table_blocks(table: Table, headings: tuple[str, ...], lead_in: str) -> Itera
         for column, content in row:
             row_header = row_headers[min(column, label_columns)]
             cell = Cell(number, column, row_header, headers.get(column, ""), headers.get(0, ""))
-            yield Block(Passage("cell", content.text, headings, lead_in, cell), content.runs, content.wrappers)
+            yield Block(
+                Passage("cell", content.text, headings, lead_in, cell), content.runs, content.wrappers, 0, extent
+            )
         if is_section:
             section = texts[0]
 
