@@ -100,7 +100,7 @@ class Job:
         elif self.options.format == "html":
             from tieout.reports.html import html_article
 
-            outcome.rendered = html_article(report)
+            outcome.rendered = html_article(report, outcome.path)
         return outcome
 
 

@@ -11,7 +11,7 @@ from tieout.checks.checker import Checker
 from tieout.facts.model import DataError
 from tieout.facts.readers import SUFFIXES
 from tieout.project.config import Config
-from tieout.project.data import CHECKERS_KEPT, Data, Latest, Snapshot, build_checker, count_facts, parse, versions
+from tieout.project.data import KEPT, Data, Latest, Snapshot, build_checker, count_facts, parse, versions
 from tieout.project.files import FileError, read_bytes
 
 VERSIONS_KEPT = 12
@@ -32,7 +32,7 @@ class Since:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names = names
-        self._known = Latest[list[Checker]](CHECKERS_KEPT, lambda found: sum(len(c.facts.facts) for c in found))
+        self._known = Latest[list[Checker]](KEPT, lambda found: sum(len(c.facts.facts) for c in found))
 
     def before(self, link: Hashable, current: Snapshot, saved: Snapshot, config: Config) -> Sequence[Checker]:
         return self._known.get(link, (versions(current), config), lambda: self._read(current, config))
@@ -90,8 +90,8 @@ def _copy_of(copy: Path, current: Snapshot, config: Config) -> dict[Path, Data]:
 def _at_revision(revision: str, current: Snapshot, config: Config) -> Snapshot:
     from tieout.project.git import read_at
 
-    contents = ((data, read_at(revision, data.path)) for data in current)
-    return tuple(_earlier(data, content, config) for data, content in contents if content is not None)
+    contents = read_at(revision, [data.path for data in current])
+    return tuple(_earlier(data, contents[data.path], config) for data in current if data.path in contents)
 
 
 def _earlier(data: Data, content: bytes, config: Config) -> Data:

@@ -65,6 +65,7 @@ class Config:
         "The share of simulations that a robust choice wins. By default the data's own, else 0.7.", gt=0, le=1
     )
     decimal_mark: Literal[".", ","] | None = _optional("The decimal mark of data files where 1,234 is ambiguous.")
+    date_order: Literal["dmy", "mdy"] | None = _optional("How to read data files where 01/02/2025 is ambiguous.")
 
     @property
     def settings(self) -> Settings:

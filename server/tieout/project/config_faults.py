@@ -72,6 +72,6 @@ def _misplaced(table: dict[str, Any]) -> list[tuple[Address, str]]:
         ((name, key), f"{key} is read as an entry of [{name}]; move it above the first table")
         for name, entries in table.items()
         if isinstance(entries, dict)
-        for key in ("citation_style", "decimal_mark", *(() if "kpis" in table else ("kpis",)))
+        for key in ("citation_style", "decimal_mark", "date_order", *(() if "kpis" in table else ("kpis",)))
         if key in entries
     ]

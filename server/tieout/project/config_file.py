@@ -12,7 +12,7 @@ from typing import Any
 
 from tieout.facts.model import Address, DataError, Place
 from tieout.facts.readers import read_data
-from tieout.facts.text import decode
+from tieout.facts.text import Lines, decode
 from tieout.project.config import Config, listed
 from tieout.project.files import Dependencies, FileError, Files, Version
 
@@ -39,15 +39,25 @@ class ConfigFile:
 
     def place(self, *address: str | int) -> Place:
         """Where an entry is written, such as ("calculations", "saving")."""
-        return self._locate((*self._prefix, *address))
+        address = (*self._prefix, *address)
+        holders = (address[:depth] for depth in range(len(address), 0, -1))
+        return next((self._places[holder] for holder in holders if holder in self._places), Place(str(self.path)))
 
     @property
     def _prefix(self) -> Address:
         return ("tool", "tieout") if self.path.name == "pyproject.toml" else ()
 
     @cached_property
-    def _locate(self) -> Callable[[Address], Place]:
-        return read_data(str(self.path), self.content).locate
+    def _places(self) -> dict[Address, Place]:
+        """A table or list is where its first value is."""
+        from tieout.facts.toml_places import extents
+
+        text = decode(self.content)
+        lines, places = Lines(str(self.path), text), dict[Address, Place]()
+        for address, extent in extents(text).items():
+            for depth in range(len(address), 0, -1):
+                places.setdefault(address[:depth], lines.place(*extent))
+        return places
 
     @cached_property
     def _includes(self) -> Callable[[str], bool]:

@@ -15,8 +15,9 @@ from tieout.facts.readers import read_data
 from tieout.project.config import Config
 from tieout.project.files import FileError, Files, Version, read_bytes
 
-FACTS_KEPT = 500_000  # in the checkers that no document is using
-CHECKERS_KEPT = 64
+# Of the files and checkers that no open document is using.
+KEPT = 64
+FACTS_KEPT = 500_000
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ Snapshot = tuple[Data, ...]  # one version of all that a document links
 
 
 def parse(path: Path, content: bytes, config: Config) -> Data:
-    return Data(path, hash(content), read_data(str(path), content, config.decimal_mark))
+    return Data(path, hash(content), read_data(str(path), content, config.decimal_mark, config.date_order))
 
 
 def build_checker(snapshot: Snapshot, config: Config) -> Checker:
@@ -76,15 +77,17 @@ class Latest(Generic[T]):
 class DataStore:
     def __init__(self, files: Files) -> None:
         self._files = files
-        # A file lives as long as a checker or a baseline holds it, and is read again only after that.
+        # These live as long as a report or a baseline holds them, or they are among the latest used.
         self._read: WeakValueDictionary[Hashable, DataFile] = WeakValueDictionary()
+        self._built: WeakValueDictionary[Hashable, Checker] = WeakValueDictionary()
+        self._latest_files = Latest[DataFile](KEPT, lambda file: len(file.facts))
         self._faults: dict[Path, tuple[Hashable, DataError]] = {}
-        self._checkers = Latest[Checker](CHECKERS_KEPT, lambda checker: len(checker.facts.facts))
+        self._latest_checkers = Latest[Checker](KEPT, lambda checker: len(checker.facts.facts))
 
     def load(self, path: Path, config: Config, saved: bool = False) -> Data:
         """Raises DataError. With `saved`, an unsaved text is passed over."""
         version = self._files.saved_version(path) if saved else self._files.version(path)
-        key = (path, version, config.decimal_mark)
+        key = (path, version, config.decimal_mark, config.date_order)
         if file := self._read.get(key):
             return Data(path, version, file)
         if path not in self._faults or self._faults[path][0] != key:
@@ -95,10 +98,12 @@ class DataStore:
             except DataError as error:
                 self._faults[path] = (key, DataError(*error.args))
             else:
-                self._read[path, data.version, config.decimal_mark] = data.file
+                self._read[path, data.version, config.decimal_mark, config.date_order] = data.file
+                self._latest_files.get(path, data.version, lambda: data.file)
                 return data
         raise DataError(*self._faults[path][1].args)
 
     def checker(self, snapshot: Snapshot, config: Config, config_path: Path | None) -> Checker:
-        name = (tuple(data.path for data in snapshot), config_path)
-        return self._checkers.get(name, (versions(snapshot), config), lambda: build_checker(snapshot, config))
+        key = (versions(snapshot), config)
+        checker = self._built[key] = self._built.get(key) or build_checker(snapshot, config)
+        return self._latest_checkers.get((*(data.path for data in snapshot), config_path), key, lambda: checker)

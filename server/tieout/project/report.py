@@ -9,12 +9,13 @@ from pathlib import Path
 from tieout.checks.checker import Checker
 from tieout.claims.results import Code, Finding, Result, Severity, Status
 from tieout.facts.factset import FactSet
-from tieout.facts.model import Place
+from tieout.facts.model import Fact, Place
 from tieout.language.spans import Span
 from tieout.project.config_file import ConfigFile
 from tieout.project.files import Dependencies
 from tieout.prose.model import Document
 
+GENERATOR = '<meta name="generator" content="tieout">'  # marks our own pages
 NOT_CHECKED_CODES = ("broken-link", "unchecked")
 _FIRST_LINE = re.compile(r"\S[^\r\n]{0,79}")
 
@@ -27,6 +28,7 @@ class FileFinding:
     severity: Severity
     place: Place
     message: str
+    facts: tuple[Fact, ...] = ()  # the evidence
 
 
 @dataclass(slots=True)
@@ -62,7 +64,7 @@ class DocumentReport:
     @property
     def files(self) -> tuple[Path, ...]:
         """The document, its data and its config."""
-        return tuple(filter(None, (self.path, *self.data_files, self.config_file and self.config_file.path)))
+        return tuple(filter(None, (self.path, *self.data_files, self.config_file.path if self.config_file else None)))
 
     def refuse(self, code: Code, message: str, span: Span | None = None) -> None:
         """Says why nothing was checked. What has no place of its own is shown on the document's first line."""

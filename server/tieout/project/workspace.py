@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from tieout.checks.data_findings import DataFinding, Entry
 from tieout.facts.model import DataError, Place
 from tieout.project.baselines import BaselineError, Baselines
 from tieout.project.config import Config
@@ -14,8 +15,8 @@ from tieout.project.data import Data, DataStore, Snapshot
 from tieout.project.documents import read_source
 from tieout.project.files import Dependencies, FileError, Files, absolute, relative
 from tieout.project.links import DataLink, links_of
-from tieout.project.report import DocumentReport, FileFinding
-from tieout.prose.model import DocumentError
+from tieout.project.report import GENERATOR, DocumentReport, FileFinding
+from tieout.prose.model import Document, DocumentError
 from tieout.prose.readers import read_document
 
 _DEFAULTS = Config()
@@ -113,7 +114,7 @@ class Workspace:
         nearest = self._configs.nearest(folder, report.dependencies) if folder else None
         file = report.config_file = nearest if nearest and folder and nearest.applies_to(folder / name) else None
         is_chosen = insist or report.document.links or (file and file.config.include)
-        if not is_chosen and is_boilerplate(Path(name)):
+        if (not is_chosen and is_boilerplate(Path(name))) or (not insist and _is_our_own(report.document)):
             report.linked = False
         elif _has_broken_config(report, folder or Path()):
             return
@@ -126,7 +127,7 @@ class Workspace:
 
     def _load(self, report: DocumentReport, links: list[DataLink]) -> None:
         file = report.config_file
-        config = file.config if file else _DEFAULTS
+        config, config_path = (file.config, file.path) if file else (_DEFAULTS, None)
         loaded: dict[Path, Data] = {}
         for link in links:
             try:
@@ -139,11 +140,12 @@ class Workspace:
         if report.result.findings:
             return
         snapshot = tuple(loaded.values())
-        checker = self._store.checker(snapshot, config, file and file.path)
+        checker = self._store.checker(snapshot, config, config_path)
         if self._baselines:
-            identity = (file and file.path, *(absolute((link.folder or Path()) / link.written) for link in links))
+            identity = (config_path, *(absolute((link.folder or Path()) / link.written) for link in links))
             report.baselines = tuple(self._baselines.before(identity, snapshot, self._saved(snapshot, config), config))
         report.checker = checker
+        report.other_findings = tuple(_placed(finding, report) for finding in checker.data_findings)
 
     def _saved(self, snapshot: Snapshot, config: Config) -> Snapshot:
         try:
@@ -153,6 +155,20 @@ class Workspace:
             )
         except DataError:
             return ()
+
+
+def _is_our_own(document: Document) -> bool:
+    """A validation report that was saved in the project."""
+    return document.syntax == "html" and GENERATOR in document.source[:300]
+
+
+def _placed(finding: DataFinding, report: DocumentReport) -> FileFinding:
+    if isinstance(finding.on, Entry):
+        place = report.config_file.place(*finding.on) if report.config_file else None
+    else:
+        place = report.facts.place(finding.on) if report.facts else None
+    place = place or Place(str(report.data_files[0]))
+    return FileFinding(finding.code, finding.severity, place, finding.message, finding.facts)
 
 
 def _has_broken_config(report: DocumentReport, folder: Path) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -36,6 +37,10 @@ class Range(NamedTuple):
     end_line: int
     end_column: int
 
+    @classmethod
+    def of(cls, place: Place) -> Range:
+        return cls(place.line, place.column, place.end_line, place.end_column)
+
 
 class Edit(NamedTuple):
     range: Range
@@ -61,11 +66,12 @@ class Notice(NamedTuple):
 
 
 class Locator:
-    """Gives places in one report and its files. `path` is the document's, as the user gave it."""
+    """Places in one report's files. `path` is the document's, as the user gave it; `names` are for the others."""
 
-    def __init__(self, report: DocumentReport, path: str) -> None:
+    def __init__(self, report: DocumentReport, path: str, names: Mapping[str, str] | None = None) -> None:
         self.report = report
         self.path = path
+        self._names = {**(names or _from_here(report.files)), **({str(report.path): path} if report.path else {})}
         self._lines = LineIndex(report.document.source)
         self._other_lines: dict[str, LineIndex] = {}
 
@@ -90,7 +96,6 @@ class Locator:
 
     def _own(self, finding: Finding) -> Notice:
         where = self.range(finding.span)
-        places = ((fact.key, self.place(fact)) for fact in finding.facts[:MOST_FACTS_SHOWN])
         return Notice(
             self.path,
             where,
@@ -99,9 +104,12 @@ class Locator:
             self.shorten(finding.message),
             _excerpt(self._lines, finding.span),
             tuple(map(self._repair, finding.fixes)),
-            tuple((key, place) for key, place in places if place),
+            self._evidence(finding.facts),
             f"paragraph {where.line}" if self.report.document.syntax == "docx" else "",
         )
+
+    def _evidence(self, facts: Sequence[Fact]) -> tuple[tuple[str, Place], ...]:
+        return tuple((fact.key, place) for fact in facts[:MOST_FACTS_SHOWN] if (place := self.place(fact)))
 
     def _repair(self, fix: Fix) -> Repair:
         edits = fix_edits(self._lines.text, [fix]) if fix.appendix else [(fix.span, fix.text)]
@@ -109,8 +117,9 @@ class Locator:
 
     def _other(self, finding: FileFinding) -> Notice:
         place = finding.place
-        where = Range(place.line, place.column, place.end_line, place.end_column)
+        where = Range.of(place)
         notice = Notice(self.name(place.file), where, finding.code, finding.severity, self.shorten(finding.message))
+        notice = notice._replace(evidence=self._evidence(finding.facts))
         if place.cell:
             return notice._replace(within=f"{place.sheet}!{place.cell}")
         if place.file not in self._other_lines:
@@ -121,16 +130,13 @@ class Locator:
         return notice._replace(excerpt=_excerpt(lines, span))
 
     @cached_property
-    def _names(self) -> dict[str, str]:
-        report, here = self.report, Path.cwd()
-        names = {
-            str(file): relative(file, here) if file.is_relative_to(here.parent) else str(file) for file in report.files
-        }
-        return names | ({str(report.path): self.path} if report.path else {})
-
-    @cached_property
     def _any_file(self) -> re.Pattern[str]:
         return re.compile("|".join(map(re.escape, sorted(self._names, key=len, reverse=True))))
+
+
+def _from_here(paths: Sequence[Path]) -> dict[str, str]:
+    here = Path.cwd()
+    return {str(path): relative(path, here) if path.is_relative_to(here.parent) else str(path) for path in paths}
 
 
 def _text_of(path: Path) -> str:

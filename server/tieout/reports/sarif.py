@@ -43,10 +43,7 @@ def sarif_report(notices: Iterable[Notice], complete: bool) -> str:
 
 def _result(notice: Notice) -> Json:
     related = (
-        {"id": index, "message": _message(key)}
-        | _location(
-            place.file, None if place.cell else Range(place.line, place.column, place.end_line, place.end_column)
-        )
+        {"id": index, "message": _message(key)} | _location(place.file, None if place.cell else Range.of(place))
         for index, (key, place) in enumerate(notice.evidence)
     )
     return {
