@@ -20,6 +20,7 @@ from tieout.prose.readers import read_document
         (r"M\"uller, \v{c}ist\'y", "Müller, čistý"),
         (r"\newcommand{\m}{\textsc{Foo}}\def\acc{85.3} \m{} has \acc", "Foo has \ufffc"),
         (r"A \begin{equation}x=3\end{equation} \[y=4\] B", "A \ufffc \ufffc B"),
+        ("\\providecommand{\\tight}{%\n\\setlength{\\itemsep}{0pt}}\\tight \\hypertarget{a1}{B}", "B"),
         (r"A stray { and $ cost 5", "A stray and cost 5"),
     ],
 )
@@ -30,6 +31,10 @@ def test_text(source, text):
 def test_text_is_traced_to_its_source():
     document = read_document("a.tex", "We have\r\n  \\textbf{1{,}376}\\% of it")
     assert written(document, find(document, "1,376%")) == r"1{,}376}\%"
+
+
+def test_an_argument_may_hold_several_paragraphs():
+    assert texts("a.tex", "12 \\revised{\n\n34 }") == ["12", "34"]
 
 
 def test_structure():

@@ -58,6 +58,11 @@ def test_items_are_led_in_by_the_sentence_before_or_their_parent():
     assert [passage("a.md", source, item).lead_in for item in "abcd"] == ["Costs were:", "a", "Costs were:", ""]
 
 
+def test_an_item_leads_in_only_a_table_inside_it():
+    assert passage("a.md", "- a\n\n  |b|c|\n  |-|-|\n  |d|1|", "1").lead_in == "a"
+    assert passage("a.md", "- a\n\n|b|c|\n|-|-|\n|d|1|", "1").lead_in == ""
+
+
 def test_cells_know_their_headers_and_section():
     source = """
 | (in millions) | Actual ($) | | Plan ($) |

@@ -12,6 +12,7 @@ _LOOSE_SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _NOT_PROSE = re.compile(
     r"(?:https?://|ftp://|www\.|doi:)[^\s<>]*[^\s<>.,;:!?)\]\"']"
     r"|\{\{[^{}]{0,200}\}\}\}?|\{%[^{}]{0,200}%\}"  # shortcodes and templates
+    r"|\x1b\[[\d;]*m"  # a terminal's colours
     r"|\{[#.][A-Za-z][^{}]{0,200}\}"  # Pandoc attributes
     r"|\\(?:[hv]space|begin|end|ref|label|cite[pt]?|includegraphics)\*?(?:\[[^\]]{0,99}\])?\{[^{}]{0,200}\}"  # LaTeX
     r"|\[(?:see |-)?@[^\[\]]{1,200}\]|\[[1-9]\d?\]|@(?:fig|tbl|sec|eq)-[\w-]+|@ref\([\w:-]+\)"  # references

@@ -29,6 +29,7 @@ class Table:
     rows: list[list[TableCell]] = field(default_factory=list)
     header_rows: int = 0  # 0 where the markup does not say
     caption: str = ""
+    in_list: bool = False
 
 
 class Comment(NamedTuple):

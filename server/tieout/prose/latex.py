@@ -11,7 +11,6 @@ from tieout.prose.draft import Comment, Draft, Paragraph, Table, TableCell
 from tieout.prose.latex_text import TextReader
 from tieout.prose.model import OPAQUE
 
-_COMMENT = re.compile(r"(%+[ \t]*(?:tieout[ \t]*:([^\r\n]*)|[^\r\n]*))(?:\r?\n[ \t]*+(?![\r\n]))?", re.IGNORECASE)
 _INLINE_COMMENT = re.compile(r"\\iffalse\s+tieout\s*:((?:[^\\]|\\[#&%_])*+)\\fi\b(?:\{\})?")
 _CITING_FOOTNOTE = re.compile(r"\\iffalse\s+tieout\s*:\s*cite")
 _MACRO_PARAMETERS = re.compile(r"(?:#\d)*")
@@ -67,10 +66,6 @@ class _DocumentReader(TextReader):
         self.has_begun = False
 
     def sign(self, sign: str, span: Span, end: int) -> int:
-        if sign == "%" and (comment := _COMMENT.match(self.source, span.start, end)):
-            if comment[2] is not None:
-                self.draft.comments.append(Comment(Span(*comment.span(1)), Span(*comment.span(2))))
-            return comment.end()
         if sign[0] == "\n":
             self._end_paragraph(span)
         elif sign[0] == "<":  # a knitr chunk
@@ -242,9 +237,11 @@ class _DocumentReader(TextReader):
             reader.macros = self.macros
             reader.read(*body)
             text = reader.draft.take().text
+            command = self.written(name).strip("\\ ")
             is_name = len(text) <= _MAX_MACRO_LENGTH and not _ONLY_A_FIGURE.match(text)
-            if text and OPAQUE not in text:
-                self.macros[self.written(name).strip("\\ ")] = text if is_name else OPAQUE
+            # A redefinition of a command that takes arguments, such as \cite, leaves its meaning to us as it was.
+            if OPAQUE not in text and command not in known.ARGUMENTS and command not in known.OPAQUE_ARGUMENTS:
+                self.macros[command] = text if is_name else OPAQUE
         return after
 
     def _package(self, position: int, end: int) -> int:

@@ -8,7 +8,7 @@ import unicodedata
 from tieout.language.spans import Span
 from tieout.prose import latex_commands as known
 from tieout.prose.builder import TextBuilder
-from tieout.prose.draft import Draft
+from tieout.prose.draft import Comment, Draft
 from tieout.prose.model import DocumentError
 
 MAX_NESTING = 200
@@ -17,6 +17,7 @@ _TOKEN = re.compile(
     r"\\(?:([a-zA-Z]+)\*?|(.))|\{[,.]\}|\$\$?|[{}&~^_%]|---?|``|''|\n[ \t\r]*+\n|^<<[^\n<]*>>=",
     re.DOTALL | re.MULTILINE,
 )
+_COMMENT = re.compile(r"(%+[ \t]*(?:tieout[ \t]*:([^\r\n]*)|[^\r\n]*))(?:\r?\n[ \t]*+(?![\r\n]))?", re.IGNORECASE)
 _BRACE = re.compile(r"\\(?:url|href)(\{)[^{}\n]*\}|\\.|%[^\n]*|[{}]", re.DOTALL)
 _GAP = r"[ \t]*+(?:(?:%[^\n]*|\r)?\n[ \t]*+)?"
 _ARGUMENT = re.compile(_GAP + r"(\\[a-zA-Z@]+|\\.|[^\s}$&%])")
@@ -62,6 +63,10 @@ class TextReader:
         self.depth -= 1
 
     def sign(self, sign: str, span: Span, end: int) -> int:
+        if sign == "%" and (comment := _COMMENT.match(self.source, span.start, end)):
+            if comment[2] is not None:
+                self.draft.comments.append(Comment(Span(*comment.span(1)), Span(*comment.span(2))))
+            return comment.end()
         if sign in known.LIGATURES:
             self.draft.text.add(known.LIGATURES[sign], *span)
         elif sign == "{" and self.group_ends.get(span.start, end) < end:
@@ -73,7 +78,7 @@ class TextReader:
             return self._maths(sign, span, end)
         elif sign in "^_" and self.in_maths:
             return self._script(sign, span, end)
-        elif sign in "^_&%":
+        elif sign in "^_&":
             self.draft.text.add(sign, *span)
         return span.end
 
@@ -81,7 +86,7 @@ class TextReader:
         text = self.draft.text
         if name in self.macros or name in known.SYMBOLS:
             after = span.end + 2 * self.source.startswith("{}", span.end, end)
-            text.add(self.macros.get(name) or known.SYMBOLS[name], span.start, after)
+            text.add(self.macros[name] if name in self.macros else known.SYMBOLS[name], span.start, after)
             return after
         if name in known.ARGUMENTS:
             return self._styled(name, span, end)
@@ -136,16 +141,16 @@ class TextReader:
         if not self.in_maths and (length := _LENGTH.match(self.source, span.end, end)):
             return length.end()
         position = self.arguments("[", span.end, end)[1] if self.source.startswith("[", span.end) else span.end
-        first, length_before = position, self.draft.text.length
+        first, text, length_before = position, self.draft.text, self.draft.text.length
         while self.group_ends.get(position, end) < end:
             if position > first:
                 self.draft.text.add(" ", position + 1, position + 1)
             self.read(position + 1, self.group_ends[position])
             position = self.group_ends[position] + 1
-        if self.draft.text.length == length_before:
+        if self.draft.text is text and text.length == length_before:
             self.draft.text.opaque(span.start, position)
         else:
-            self.draft.text.wrap(Span(span.start, position), Span(first + 1, position - 1), "sealed")
+            self.draft.text.wrap(Span(span.start, position), Span(first + 1, position - 1), "noteless")
         return position
 
     def _maths(self, opening: str, span: Span, end: int) -> int:

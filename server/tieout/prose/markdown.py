@@ -161,7 +161,7 @@ class _MarkdownReader:
         elif tag == "BlockQuote":
             draft.quote_depth += 1
         elif tag == "Table":
-            self.table = Table(header_rows=1)
+            self.table = Table(header_rows=1, in_list=draft.list_depth > 0)
         elif tag in ("TableHead", "TableRow"):
             self.table.rows.append([])
         elif tag == "FootnoteDefinition":

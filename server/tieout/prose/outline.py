@@ -37,7 +37,7 @@ def arrange(elements: Sequence[Paragraph | Table], context: Context) -> tuple[li
     blocks: list[Block] = []
     for index, element in enumerate(elements):
         if isinstance(element, Table):
-            lead_in = element.caption or _caption(elements[index + 1 : index + 2]) or _table_lead_in(context)
+            lead_in = element.caption or _caption(elements[index + 1 : index + 2]) or _table_lead_in(element, context)
             blocks += table_blocks(element, context.headings, lead_in[:CONTEXT_LENGTH])
             context = Context(context.levels, context.headings)
             continue
@@ -76,8 +76,8 @@ def _caption(following: Sequence[Paragraph | Table]) -> str:
     return ""
 
 
-def _table_lead_in(context: Context) -> str:
-    if context.items:
+def _table_lead_in(table: Table, context: Context) -> str:
+    if table.in_list and context.items:
         return context.items[-1]
     return context.paragraph if _CAPTION_ABOVE.match(context.paragraph) else _last_sentence(context.paragraph)
 
