@@ -20,7 +20,7 @@ DIGITS = r"(?:[1-9]\d{0,2}(?:['’ \u00a0\u202f\u2009]\d{3})+(?!\d)|[0-9]+)(?:[.
 FOOTNOTE = r"(?:\((?:\d|[a-z])(?:, ?(?:\d|[a-z]))*\)|\[\w\]|[*†‡]++)"
 _PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.([0-9]{1,30}))?")
 _FIGURE = re.compile(
-    rf"""[~≈*']*+(?P<before>(?:[-−–+(\s]|{CURRENCY})*+)
+    rf"""(?:[~≈*']++|(?:about|approx\.?|ca\.)\s)?(?P<before>(?:[-−–+(\s]|{CURRENCY})*+)
     (?P<digits>{DIGITS})(?P<exponent>[eE][-+]?[0-9]{{1,3}})?(?:[.,]-|\.)?
     (?P<percent>\s*%)?
     (?:\s*\(?(?:±|\+/?-)\s*(?P<spread>{DIGITS})(?:\s?%)?\)?|\s\((?!\d\))(?P<aside>{DIGITS})\s?(?P<share>%)?\))?
@@ -77,6 +77,8 @@ class CellReader:
             return Cell(None if is_blank(text) else TRUTH.get(text.lower(), text))
         before = found["before"]
         signs = (re.sub(r"[-−–+(\s]", "", before), found["percent"] or "", found["unit"] or "")
+        if signs == ("", "", "M"):
+            signs = ("", "", "million")  # a lone "m" would be metres
         unit = " ".join(sign.strip() for sign in signs if sign)
         marks = (unit,) if unit else ()
         minus = "-" if found["minus"] or any(sign in before for sign in "-−–(") else ""

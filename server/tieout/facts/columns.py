@@ -49,9 +49,9 @@ class Column:
         sample = self.sample
         if all(cell.lower() in words.TRUTH for cell in sample) or any(len(cell) > LONGEST_LABEL for cell in sample):
             return Kind.OTHER
-        if all(map(YEAR.fullmatch, sample)):
+        if all(YEAR.fullmatch(cell.removesuffix(".0")) for cell in sample):
             return Kind.YEARS
-        if all(cell.isdigit() for cell in sample):
+        if all(cell.removesuffix(".0").isdigit() for cell in sample):
             return Kind.INTEGERS
         return Kind.FIGURES if 2 * sum(map(is_figure, sample)) >= len(sample) else Kind.TEXT
 

@@ -36,6 +36,8 @@ def read_csv(name: str, content: bytes, spelling: Spelling) -> DataFile:
     cells = CellReader(lambda: chain.from_iterable(grid), spelling, _USUAL_MARKS[delimiter])
     out = Collector(name)
     read_grid(grid, cells, out, Scope())
+    if not out.facts:
+        raise DataError("the table has no rows of values")
     return out.finish(partial(_Locator, name, text, delimiter))
 
 

@@ -1,4 +1,4 @@
-"""Numeric dates in ISO form, so that a key survives a spreadsheet's way of saving them."""
+"""Dates in ISO form, so that a key survives a spreadsheet's way of saving them."""
 
 from __future__ import annotations
 
@@ -11,18 +11,26 @@ from tieout.facts.spelling import AmbiguousError
 _MIDNIGHT = r"(?:[ T]0?0:00(?::00(?:\.0+)?)?(?:Z|\+00:00)?| 12:00(?::00)? AM)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})([-/.])(\d\d?)\2(\d\d?){_MIDNIGHT}")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/]|\. ?)(\d\d?)\2((?:19|20)\d\d|(?<=/)\d\d|(?<=\d\d\.\d\d\.)\d\d){_MIDNIGHT}")
+_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+_DAY_MONTH = re.compile(r"(?P<day>\d\d?)[- ](?P<month>[A-Za-z]{3})[- ](?P<year>\d{4}|\d\d)")
+_MONTH_DAY = re.compile(r"(?P<month>[A-Za-z]{3}) (?P<day>\d\d?), (?P<year>\d{4})")
+_SERIAL = re.compile(r"[2-6]\d{4}")
 _DAY_IN_MILLISECONDS = 86_400_000
 
 
-def iso_dates(texts: Collection[str], order: str | None) -> dict[str, str]:
-    """The ISO form of each date among the texts of one column or header row."""
+def iso_dates(texts: Collection[str], order: str | None, serials: bool = False) -> dict[str, str]:
+    """The ISO form of each date among the texts of one column or header row. With `serials`, 45658 is a date."""
     dates: dict[str, date | None] = {}
     day_first: dict[str, date | None] = {}
     month_first: dict[str, date | None] = {}
     for text in texts:
-        if not text[:1].isdigit():
+        if not text[-1:].isdigit() and not text[:1].isdigit():
             continue
-        if found := _YEAR_FIRST.fullmatch(text):
+        if (found := _DAY_MONTH.fullmatch(text) or _MONTH_DAY.fullmatch(text)) and found["month"] in _MONTHS:
+            dates[text] = _date(found["year"], str(_MONTHS.index(found["month"]) + 1), found["day"])
+        elif serials and _SERIAL.fullmatch(text):
+            dates[text] = date(1899, 12, 30) + timedelta(days=int(text))  # as spreadsheets count
+        elif found := _YEAR_FIRST.fullmatch(text):
             dates[text] = _date(found[1], found[3], found[4])
         elif found := _YEAR_LAST.fullmatch(text):
             (dates if "." in found[2] else day_first)[text] = _date(found[4], found[3], found[1])

@@ -17,6 +17,8 @@ from tieout.facts.shapes import distinct_names, same_shapes, short_paths
 from tieout.facts.vocabulary import DECISION
 from tieout.language.units import unit_of
 
+_REPEAT = re.compile(r"\.\[#\d+\]$")
+
 
 class FactSet:
     def __init__(
@@ -92,7 +94,7 @@ class FactSet:
         found = [
             fact for fact in self._by_folded_key.get(key.casefold(), []) if not file or _is_called(fact.file, file)
         ]
-        return [fact for fact in found if _bare(fact.key) == key] or found
+        return [fact for fact in found if keys.without_file(fact.key) == key] or found
 
     @cached_property
     def _short_paths(self) -> dict[str, str]:
@@ -103,7 +105,7 @@ class FactSet:
         """Also by the keys that several files or rows share, and a calculation's result by the id of its record."""
         index: dict[str, list[Fact]] = {}
         for fact in self.facts:
-            key = _bare(fact.key).casefold()
+            key = keys.without_file(fact.key).casefold()
             index.setdefault(key, []).append(fact)
             if fact.positional and (repeat := _REPEAT.search(key)):
                 index.setdefault(key[: repeat.start()], []).append(fact)
@@ -113,19 +115,12 @@ class FactSet:
         return index
 
 
-_REPEAT = re.compile(r"\.\[#\d+\]$")
-
-
-def _bare(key: str) -> str:
-    """Without the file."""
-    return keys.join(keys.split(key)[1]) if "#" in key else key
-
-
 def _record_names(result: Fact) -> set[str]:
     """`calculations.pay_rise` and `pay_rise` for `calculations.pay_rise.cost_czk`."""
     parts = keys.split(result.key)[1]
     record = parts[:-1] if parts[-1] == result.address[-1] else parts
-    return {keys.join(name).casefold() for name in (record, record[-1:]) if name and not result.positional}
+    identifier = [part for part in record if not part.isdigit()][-1:]
+    return {keys.join(name).casefold() for name in (record, identifier) if name and not result.positional}
 
 
 def _is_called(path: str, name: str) -> bool:
@@ -179,7 +174,8 @@ def _with_unit(facts: Sequence[Fact], glob: str, text: str) -> list[Fact]:
     unit = unit_of((), (text,))
     return [
         replace(fact, unit=unit)
-        if not isinstance(fact.value, str | bool) and any(map(matches, (fact.key, _bare(fact.key), *fact.labels)))
+        if not isinstance(fact.value, str | bool)
+        and any(map(matches, (fact.key, keys.without_file(fact.key), *fact.labels)))
         else fact
         for fact in facts
     ]

@@ -21,7 +21,7 @@ def as_frame(node: Record | list[Any]) -> Frame | None:
     if not node:
         return None
     if isinstance(node, list):
-        return _under_header(node)
+        return _under_header(node) or _pairs(node)
     first = next(iter(node.values()))
     if isinstance(first, dict):
         return _with_schema(node) or _numbered_rows(node) or _numbered_columns(node)
@@ -43,6 +43,12 @@ def _under_header(node: list[Any]) -> Frame | None:
     if all(isinstance(name, str) for name in node[0]) and not all(isinstance(cell, str) for cell in node[1]):
         return _from_rows(node[0], node[1:], lambda row: (row + 1,))
     return None
+
+
+def _pairs(node: list[Any]) -> Frame | None:
+    """[["North", 12], ["South", 14]]"""
+    labelled = all(isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], str) for pair in node)
+    return _from_rows(["name", "value"], node, lambda row: (row,)) if labelled else None
 
 
 def _split(node: Record) -> Frame | None:

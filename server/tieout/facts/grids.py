@@ -53,7 +53,7 @@ def _only(rows: Sequence[Row], columns: Sequence[int]) -> Sequence[Row]:
 def _is_numbered(header: Sequence[Row], body: Sequence[Row]) -> bool:
     """Whether the first column holds the row numbers that pandas and R write."""
     numbers = [row.cells[0] for row in body]
-    if header[-1].cells[0] not in ("", "Unnamed: 0") or not counts_rows(numbers):
+    if any(row.cells[0] not in ("", "Unnamed: 0") for row in header) or not counts_rows(numbers):
         return False
     second = body[0].cells[1]
     return "0" in numbers or is_year(second) or not is_figure(second)  # else 1, 2, 3 may be all that names the rows

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tieout.facts import vocabulary as words
 from tieout.facts.cells import FOOTNOTE, is_blank, is_figure
-from tieout.facts.columns import LONGEST_LABEL
+from tieout.facts.columns import LONGEST_LABEL, is_unit
 from tieout.facts.dates import iso_dates
 
 _MOST_HEADER_ROWS = 8
@@ -47,7 +47,7 @@ def clean_label(text: str) -> str:
     """Without footnote marks, dot leaders, a closing colon and line breaks."""
     if text.isalnum() or len(text) > LONGEST_LABEL:
         return text
-    return " ".join(_LABEL_END.sub("", text).split()) or text
+    return " ".join(_LABEL_END.sub("", text.lstrip("*")).split()) or text
 
 
 def is_unit_note(text: str) -> bool:
@@ -100,6 +100,8 @@ def _count_header_rows(rows: Sequence[Row]) -> int:
     count = 1
     for index, row in enumerate(rows[1 : _MOST_HEADER_ROWS + 1], 1):
         first = row.cells[0]
+        if _gives_units(row, rows[:count]):
+            return index + 1
         if has_values(row) and not _is_numbered_header(row, rows[:index]):
             return count
         if first and not is_unit_note(first) and _is_complete(rows[:count]):
@@ -134,8 +136,21 @@ def _is_numbered_header(row: Row, above: Sequence[Row]) -> bool:
     """Whether the row holds the heads under a spanning cell, though some look like values ("1 year", "52 weeks")."""
     if any(header.filled >= row.filled - 1 and header.filled > 1 for header in above) and row.cells[0]:
         return False
-    cells = [cell for cell in row.cells[1:] if cell]
-    return sum(_is_value(cell) and not re.search("[a-z]{4}", cell) for cell in cells) * 2 < len(cells)
+    cells = [cell for cell in row.cells[1:] if cell.strip("$€£¥%)")]
+    return sum(_is_value(cell) and not re.search("[A-Za-z]{4}", cell) for cell in cells) * 2 < len(cells)
+
+
+def _gives_units(row: Row, above: Sequence[Row]) -> bool:
+    """Whether the row, under a header that needs no more, holds a unit or a dash for each column."""
+    first, *cells = row.cells
+    if not above or not _is_complete(above) or not (is_blank(first) or words.role_name(first) in words.UNIT):
+        return False
+    units = [cell.strip("[]()") for cell in cells if not is_blank(cell)]
+    return (
+        not any(map(is_figure, units))
+        and all(len(unit) < 16 for unit in units)
+        and (not units or 2 * sum(map(is_unit, units)) >= len(units))
+    )
 
 
 def _is_complete(header: Sequence[Row]) -> bool:
@@ -151,15 +166,28 @@ def read_headings(header: Sequence[Row], used: Sequence[int], date_order: str | 
     first, *others = used
     labels: dict[int, list[str]] = {column: [] for column in used}
     stated: dict[int, list[str]] = {column: [] for column in used}
+    if len(header) > 1 and _gives_units(header[-1], header[:-1]):
+        *header, units = header
+        stated |= {column: [units.cells[column]] for column in others if not is_blank(units.cells[column])}
     for index, row in enumerate(header):
         below = next((lower for lower in header[index + 1 :] if _names_columns(lower)), None)
         dates = iso_dates(row.cells, date_order)
         for column, text in {first: row.cells[first], **_spread(row, below, first, others)}.items():
             if is_unit_note(text):
+                if not row.cells[column] and _is_for_first_only(row, others, labels):
+                    continue
                 stated[column].insert(0, "*" + text)
+            elif below and words.role_name(text) in words.FILLER:
+                continue
             elif text and (label := dates.get(text) or clean_label(text)) not in labels[column]:
                 labels[column].append(label)
     return {column: Heading(tuple(labels[column]), tuple(stated[column])) for column in used}
+
+
+def _is_for_first_only(row: Row, columns: Sequence[int], labels: dict[int, list[str]]) -> bool:
+    """A note under "Shares" says nothing of the "Price" beside it; under "2019" it holds for "2018" too."""
+    heads = labels[columns[0]]
+    return bool(row.cells[columns[0]] and heads) and not any(map(words.PERIOD_NAME.search, heads))
 
 
 def _names_columns(row: Row) -> bool:

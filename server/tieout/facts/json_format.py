@@ -50,7 +50,9 @@ def read_json(name: str, content: bytes, spelling: Spelling) -> DataFile:
         raise too_deep() from None
     except _RepeatedKeyError as error:
         raise _repeated(str(error), name, text) from None
-    listed = len(documents) > 1 or name.lower().endswith((".jsonl", ".ndjson"))
+    if not documents:
+        raise DataError("the file is empty")
+    listed = len(documents) > 1 or (not name.lower().endswith(".json") and not isinstance(documents[0], list))
     out = Collector(name)
     read_tree(documents if listed else documents[0], out, spelling)
     return out.finish(partial(_Locator, name, text, listed))

@@ -9,12 +9,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import normalize
 
 _BRACKETED = r"\[(?:[^\]]|\]\])*+\]"
 _PART = rf"(?:\w++|{_BRACKETED})"
 _NUMBER = r"\d[\d_]*+(?:\.\d++)?(?:[eE][-+]?\d++)?(?![\w#]|\.[\w\[])"
+_FILE = re.compile(rf"(?:\w[\w.]*+|{_BRACKETED})#")
 
-KEY_PATTERN = rf"(?!{_NUMBER})(?:(?:\w[\w.]*+|{_BRACKETED})#)?{_PART}(?:\.{_PART})*+"
+KEY_PATTERN = rf"(?!{_NUMBER})(?:{_FILE.pattern})?{_PART}(?:\.{_PART})*+"
 KEY = re.compile(KEY_PATTERN)  # matches `2025.revenue`, but not the number `2025.5`
 
 _WORD = re.compile(r"\w+")
@@ -26,7 +28,7 @@ _LOOSE_PART = re.compile(rf"""\s*+({_BRACKETED}|"[^"]*+"|'[^']*+'|[^.\[]++)\s*+(
 @lru_cache(maxsize=2**16)
 def quote(part: str) -> str:
     """One part of a key: `revenue`, `[Cost of sales]`."""
-    part = " ".join(part.split())
+    part = normalize("NFC", " ".join(part.split()))
     return part if _WORD.fullmatch(part) else _bracket(part)
 
 
@@ -44,6 +46,10 @@ def join(parts: Iterable[str]) -> str:
 
 def qualify(file: str, key: str) -> str:
     return f"{file if _PLAIN_FILE.fullmatch(file) else _bracket(file)}#{key}"
+
+
+def without_file(key: str) -> str:
+    return key[found.end() :] if "#" in key and (found := _FILE.match(key)) else key
 
 
 def split(key: str) -> tuple[str, tuple[str, ...]]:

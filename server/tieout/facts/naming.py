@@ -46,7 +46,9 @@ def row_names(
         return repeat(((), ()))
     labels, notes = [], []
     for column in naming:
-        spelled = {text: clean(text) for text in column.distinct} | iso_dates(column.cells, date_order)
+        spell = _without_point if column.kind in (Kind.YEARS, Kind.INTEGERS) else clean
+        spelled = {text: spell(text) for text in column.distinct}
+        spelled |= iso_dates(dict.fromkeys(column.cells), date_order, serials=column.has_role(words.DATE))
         labels.append(map(spelled.__getitem__, column.cells))
         if column.name and any(_BARE_NUMBER.fullmatch(text) and not YEAR.fullmatch(text) for text in spelled.values()):
             notes.append(column.name)
@@ -55,11 +57,11 @@ def row_names(
 
 def is_unit_column(column: Column, columns: Sequence[Column]) -> bool:
     """A column called "unit" may also hold wards or business units."""
-    if not column.has_role(words.UNIT) or column.kind is not Kind.TEXT or column is columns[0]:
+    if not column.has_role(words.UNIT) or column.kind is not Kind.TEXT:
         return False
     if column.role not in words.UNIT:
         return any(column.role == f"{other.role}_unit" for other in columns)
-    return any(map(is_unit, column.sample)) or _is_long(columns)
+    return any(map(is_unit, column.sample)) or (column is not columns[0] and _is_long(columns))
 
 
 def is_also_measured(column: Column) -> bool:
@@ -67,6 +69,11 @@ def is_also_measured(column: Column) -> bool:
     if column.has_role(_IDENTIFYING) or not column.name:
         return False
     return column.kind in (Kind.INTEGERS, Kind.FIGURES) and all(map(is_figure, column.sample))
+
+
+def _without_point(whole_number: str) -> str:
+    """One missing value makes pandas write 2025.0."""
+    return whole_number.removesuffix(".0")
 
 
 def _is_long(columns: Sequence[Column]) -> bool:
@@ -98,12 +105,18 @@ def _from_candidates(candidates: Sequence[Column], long: bool) -> list[Column]:
     distinct = _distinct(chosen)
     for column in candidates:
         is_dimension = long and not column.has_role(words.ID) and column.role not in words.DESCRIPTION
-        if column not in chosen and (is_dimension or distinct < len(column.cells)):
-            more = _distinct([*chosen, column]) if distinct < len(column.cells) else distinct
-            if is_dimension or more > distinct:
-                chosen.append(column)
-                distinct = more
+        if column in chosen:
+            continue
+        more = _distinct([*chosen, column]) if distinct < len(column.cells) else distinct
+        if is_dimension or more > distinct or (len(chosen) == 1 and _continues(column, subject)):
+            chosen.append(column)
+            distinct = more
     return chosen
+
+
+def _continues(inner: Column, outer: Column) -> bool:
+    """Whether the outer label is written once for several inner ones."""
+    return "" in outer.distinct and "" not in inner.distinct and bool(outer.cells[0])
 
 
 def _subject(candidates: Sequence[Column], long: bool) -> Column:
@@ -115,11 +128,10 @@ def _subject(candidates: Sequence[Column], long: bool) -> Column:
     if readable_ids or names:
         return (readable_ids or names)[0]
     if first.has_role(words.ID):
-        spelled_out = (
-            column for column in texts if column is not first and len(column.distinct) >= len(first.distinct)
-        )
-        return next(spelled_out, first)
-    is_series = not long and first.role in words.ORDINAL and len(first.distinct) == len(first.cells) > 1
+        others = (column for column in texts if column is not first)
+        return next((column for column in others if len(column.distinct) >= len(first.distinct)), first)
+    is_step = first.role in words.ORDINAL and first.role not in words.DATE and first.kind is not Kind.YEARS
+    is_series = is_step and not long and len(first.distinct) == len(first.cells) > 1
     return first if is_series or not texts else texts[0]
 
 
@@ -133,8 +145,8 @@ def _settings(usable: Sequence[Column], chosen: list[Column], width: int) -> lis
     added: list[Column] = []
     for column in numeric[: min(_MOST_SETTINGS, width - len(chosen) - 1)]:
         rows = len(column.cells)
-        is_result = max(map(len, column.sample)) > _LONGEST_SETTING or (chosen and len(column.distinct) == rows)
-        if is_result or rows == 1:
+        is_result = max(map(len, column.sample)) > _LONGEST_SETTING or (chosen and 3 * len(column.distinct) > 2 * rows)
+        if is_result or rows == 1 or words.PERIOD_NAME.search(column.name):
             break
         added.append(column)
         if _distinct(chosen + added) == rows:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import PurePath
 
@@ -39,10 +42,23 @@ def read_data(name: str, content: bytes, decimal_mark: str | None = None, date_o
         if not content.removeprefix(b"\xef\xbb\xbf").strip():
             raise DataError("the file is empty")
         read = getattr(import_module(f"tieout.facts.{kind}_format"), f"read_{kind}")
-        data: DataFile = read(name, content, Spelling(decimal_mark, date_order))
+        with _garbage_collection_paused():
+            data: DataFile = read(name, content, Spelling(decimal_mark, date_order))
     except AmbiguousError as error:
         line = content.count(b"\n", 0, max(content.find(error.text.encode()), 0)) + 1
         raise DataError(str(error), line, name) from None
     except DataError as error:
         raise DataError(error.cause, error.line, name) from None
     return data
+
+
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """Reading makes many objects and no cycles, so looking for cycles meanwhile only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,12 +12,11 @@ from tieout.facts.columns import LONGEST_NOTE, Column, Kind, is_note, is_unit
 from tieout.facts.headers import Row, clean_label, read_headings, table_wide_units
 from tieout.facts.model import Address
 from tieout.facts.naming import is_also_measured, is_unit_column, naming_columns, row_names
-from tieout.facts.sections import has_sections, is_section, is_total, under_sections
+from tieout.facts.sections import has_sections, is_footnote, is_section, is_total, parents_of_repeats, under_sections
 
 _LEADING_SIGNS = frozenset("$€£¥")
 _TRAILING_SIGNS = frozenset([")", "%", ")%", "%)"])
 _SIGNS = _LEADING_SIGNS | _TRAILING_SIGNS
-_PERIOD = re.compile(rf"(?i)(?:19|20)\d\d|\b(?:q[1-4]|fy ?\d\d|{words.MONTH})")
 _GENERIC_CORNER = words.NAME | words.ID | words.PERIOD
 
 
@@ -34,33 +32,40 @@ class _Measure(NamedTuple):
 class Table:
     def __init__(self, titles: list[str], header: Sequence[Row], body: Sequence[Row], cells: CellReader) -> None:
         self._body, self._cells = body, cells
-        heads = header[-1].cells if header else [""] * len(body[0].cells)
+        heads = [cell for row in header for cell in row.cells]
         if not any(words.role_name(head).rpartition("_")[2] in words.UNIT | words.CURRENCY_OR_SCALE for head in heads):
             for row in body:
                 if not _SIGNS.isdisjoint(row.cells):
                     _join_signs(row.cells)
-        used = [index for index in range(len(heads)) if index == 0 or any(row.cells[index] for row in body)]
+        used = [index for index in range(len(body[0].cells)) if index == 0 or any(row.cells[index] for row in body)]
         self._headings = read_headings(header, used, cells.spelling.date_order)
         corner = " ".join(self._headings[0].labels)
         self._sectioned = len(used) > 1 and has_sections(body, corner)
-        self._rows = [row for row in body if not is_section(row)] if len(used) > 1 else body
+        is_text = is_section if self._sectioned else is_footnote
+        self._rows = [row for row in body if not is_text(row)] if len(used) > 1 else body
         self._columns = {
-            index: Column(" ".join(self._headings[index].labels), [row.cells[index] for row in self._rows])
+            index: Column(_column_name(self._headings[index].labels), [row.cells[index] for row in self._rows])
             for index in used
         }
         self._naming = self._find_naming()
         corners = [row.cells[0] for row in header] if 0 in self._naming else []
         self.stated = table_wide_units([*corners, *reversed(titles)])
         self.notes = [title for title in titles[:2] if len(title) <= 2 * LONGEST_NOTE]
-        periods_across = any(_PERIOD.match(column.name) for column in self._columns.values())
+        periods_across = any(
+            words.PERIOD_NAME.match(label) for heading in self._headings.values() for label in heading.labels
+        )
         if corner and periods_across and words.role_name(corner) not in _GENERIC_CORNER:
             self.notes.append(corner)  # it may be all that says what is measured
 
     def _find_naming(self) -> list[int]:
         columns = list(self._columns.values())
-        chosen = naming_columns(columns) if len(columns) > 1 else []
-        if len(columns) > 1 and (self._sectioned or not columns[0].name) and columns[0].kind is not Kind.FIGURES:
-            chosen += columns[:1] if columns[0].sample else []
+        if len(columns) == 1:
+            return []
+        first = columns[0]
+        if (self._sectioned or not first.name) and first.sample and first.kind is not Kind.FIGURES:
+            chosen = [first, *(column for column in naming_columns(columns) if not is_also_measured(column))]
+        else:
+            chosen = naming_columns(columns)
         return [index for index, column in self._columns.items() if column in chosen]
 
     def _measures(self) -> list[_Measure]:
@@ -87,12 +92,13 @@ class Table:
     def emit(self, out: Collector, scope: Scope, origin: Address, file_columns: Sequence[int]) -> None:
         measures = self._measures()
         describing = [each.column for each in measures if each.names and self._columns[each.column].kind is Kind.TEXT]
+        may_be_empty = frozenset(self._columns if self._sectioned else describing)
         read, add = self._cells.read, out.add
         for (number, texts), row_scope in self._scopes(scope):
             if describing:
                 row_scope = row_scope.told([texts[index] for index in describing if is_note(texts[index])])
             for column, names, stated, unit_columns in measures:
-                if not texts[column] and (self._sectioned or column in describing):
+                if not texts[column] and column in may_be_empty:
                     continue
                 if unit_columns:
                     stated = (*[star + texts[index] for star, index in unit_columns if texts[index]], *stated)
@@ -104,6 +110,7 @@ class Table:
         rows = under_sections(self._body) if self._sectioned else ((row, (), ()) for row in self._rows)
         naming = [self._columns[index] for index in self._naming]
         named = row_names(naming, self._cells.spelling.date_order, clean_label)
+        parents = parents_of_repeats(self._body, self._sectioned) if self._naming == [0] else {}
         previous: tuple[str, ...] = ()
         for position, ((row, sections, stated), (labels, notes)) in enumerate(zip(rows, named, strict=False)):
             if "" in labels:
@@ -113,10 +120,16 @@ class Table:
                 previous = labels
             if not labels and naming and is_total(self._rows, position, self._cells):
                 labels = ("Total",)
-            row_scope = scope.named(*sections, *labels)
+            row_scope = scope.named(*sections, *parents.get(row.number, ()), *labels)
+            row_scope.positional |= row.number in parents
             if not labels and len(self._rows) > 1:
                 row_scope = row_scope.at(position)
             yield row, row_scope.told(notes, stated) if notes or stated else row_scope
+
+
+def _column_name(labels: tuple[str, ...]) -> str:
+    """The lowest head says what a column is, but "Value" under "Fair" is no generic value column."""
+    return labels[-1] if labels and words.role_name(labels[-1]) not in words.VALUE else " ".join(labels)
 
 
 def _fill_merged(labels: tuple[str, ...], previous: tuple[str, ...]) -> tuple[str, ...]:

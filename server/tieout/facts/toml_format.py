@@ -6,6 +6,7 @@ import re
 import tomllib
 from functools import partial
 
+from tieout.facts import limits
 from tieout.facts.collector import Collector
 from tieout.facts.datafile import DataFile, Locator
 from tieout.facts.model import Address, DataError, Place
@@ -13,9 +14,14 @@ from tieout.facts.spelling import Spelling
 from tieout.facts.text import Lines, decode
 from tieout.facts.trees import read_tree, too_deep
 
+_KEY_PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:{_KEY_PART}\.[ \t]*+){{{limits.MAX_DEPTH}}}")
+
 
 def read_toml(name: str, content: bytes, spelling: Spelling) -> DataFile:
     text = decode(content)
+    if _DEEP_KEY.search(text):  # tomllib's cost grows with the square of a key's parts
+        raise too_deep()
     try:
         root = tomllib.loads(text, parse_float=lambda digits: digits.replace("_", "").encode())
     except RecursionError:
@@ -36,6 +42,8 @@ def _locator(name: str, text: str) -> Locator:
     lines, found = Lines(name, text), extents(text)
 
     def locate(address: Address) -> Place:
-        return lines.place(*found[address]) if address in found else Place(name)
+        while address and address not in found:
+            address = address[:-1]
+        return lines.place(*found.get(address, (0, 0)))
 
     return locate

@@ -12,16 +12,15 @@ from tieout.facts.model import Address
 
 
 def extents(text: str) -> dict[Address, tuple[int, int]]:
-    """Offsets in code points, by address."""
+    """Offsets in code points, by address. A table is where its name is."""
     source = text.encode()
     document = Parser(Language(tree_sitter_toml.language())).parse(source).root_node
-    found: dict[Address, tuple[int, int]] = {}
-    offset = byte = 0
-    for address, node in _document_values(document):
-        start = offset + len(source[byte : node.start_byte].decode())
-        offset, byte = start + len(source[node.start_byte : node.end_byte].decode()), node.end_byte
-        found[address] = start, offset
-    return found
+    nodes = dict(_document_values(document))
+    offsets, offset, previous = {}, 0, 0
+    for byte in sorted({byte for node in nodes.values() for byte in (node.start_byte, node.end_byte)}):
+        offset += len(source[previous:byte].decode())
+        offsets[byte], previous = offset, byte
+    return {address: (offsets[node.start_byte], offsets[node.end_byte]) for address, node in nodes.items()}
 
 
 def _document_values(document: Node) -> Iterator[tuple[Address, Node]]:
@@ -37,11 +36,14 @@ def _document_values(document: Node) -> Iterator[tuple[Address, Node]]:
             if node.type == "table_array_element":
                 latest[address] = latest.get(address, -1) + 1
                 address += (latest[address],)
+            yield address, node.named_children[0]
         yield from _values(node, address)
 
 
 def _values(node: Node, address: Address) -> Iterator[tuple[Address, Node]]:
     children = [child for child in node.named_children if child.type != "comment"]
+    if node.type not in ("pair", "table", "table_array_element"):
+        yield address, node
     if node.type == "pair":
         yield from _values(children[-1], (*address, *_parts(children[0])))
     elif node.type == "array":
@@ -50,8 +52,6 @@ def _values(node: Node, address: Address) -> Iterator[tuple[Address, Node]]:
     elif node.type in ("table", "table_array_element", "inline_table"):
         for child in children:
             yield from _values(child, address) if child.type == "pair" else ()
-    else:
-        yield address, node
 
 
 def _parts(key: Node) -> list[str]:

@@ -124,11 +124,13 @@ class _Walker:
                 if role in words.UNIT and all(isinstance(unit, str) for unit in value.values()):
                     self.field_units.update(value)
                     used.add(name)
+                elif role in words.SETTINGS and scope.prefix:
+                    notes += [text for text in value.values() if isinstance(text, str) and is_note(text)]
                 elif role in words.METADATA:
                     wide += [text for key, text in value.items() if _states_unit(role_name(key), text)]
             elif not isinstance(value, str) or name == own_value:
                 continue
-            elif _states_unit(role, value):
+            elif _states_unit(role, value) and (own_value or role not in words.UNIT or is_unit(value)):
                 wide.append(value)
                 used.update([name] if scope.prefix else [])
                 if role in words.UNIT and (own_value or _is_row(scope, fields)):

@@ -27,6 +27,7 @@ Grid = list[list[str]]
 
 _DEFAULT_SHEET = re.compile(r"(?i)(?:sheet|tabelle|list)\s?\d*")
 _ONE_CELL = re.compile(r"(?:'(?P<quoted>.+)'|(?P<sheet>[^!]+))!\$?(?P<column>[A-Z]{1,3})\$?(?P<row>[1-9]\d{0,6})")
+_SCALES = {-3: "thousand", -6: "million", -9: "billion"}
 _FORMAT_TEXT = re.compile(r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|([$€£¥])|[_*].|\[[^\]]*\]')
 
 
@@ -41,10 +42,13 @@ def read_xlsx(name: str, content: bytes, spelling: Spelling) -> DataFile:
         raise DataError(f"not a readable workbook; it may be damaged or have a password ({error})") from None
     out = Collector(name)
     cells = CellReader(tuple, spelling, POINT_IS_USUAL)
+    with_figures = [title for title, grid in sheets.items() if any(any(map(is_figure, row)) for row in grid)]
     for title, grid in sheets.items():
         scope = Scope().through(title) if _DEFAULT_SHEET.fullmatch(title) else Scope().within(title)
-        read_grid(grid, cells, out, scope if len(sheets) > 1 else Scope(), (title,))
+        read_grid(grid, cells, out, Scope() if [title] in (with_figures, list(sheets)) else scope, (title,))
     _add_named_cells(names, sheets, cells, out)
+    if not out.facts:
+        raise DataError("the workbook has no rows of values")
     return out.finish(lambda: partial(_place, name))
 
 
@@ -131,10 +135,13 @@ class _Format(NamedTuple):
 def _read_format(code: str) -> _Format:
     positive = code.partition(";")[0]
     pattern = _FORMAT_TEXT.sub("", positive)
-    unit = " ".join(map("".join, _FORMAT_TEXT.findall(positive))).strip(" ()+-")
+    texts = ["".join(found) for found in _FORMAT_TEXT.findall(positive)]
+    unit = re.sub(r"[$€£¥]", r"\g<0> ", "".join(texts)).strip(" ()+-")
     thousands = re.search(r"[0#](,*)[^0#]*$", pattern)
     decimals = re.search(r"\.(0+)", pattern)
     power = 2 if "%" in pattern else -3 * len(thousands[1]) if thousands else 0
+    if power < 0 and not re.search(r"(?i)\b(?:k|m|mn|bn?|mi\w+|th\w+)\b", unit):
+        unit = f"{unit} {_SCALES.get(power, '')}".strip()
     return _Format(power, len(decimals[1]) if decimals else 0, "%" if "%" in pattern else unit)
 
 

@@ -71,7 +71,9 @@ def _parse(text: str, extents: bool) -> Any:
         documents = _build(text, extents)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
-        raise DataError(f"not valid YAML: {error.problem}", mark.line + 1 if mark else 1) from None
+        tabbed = mark is not None and text[mark.index : mark.index + 1] == "\t"
+        cause = "it is indented with a tab, where only spaces may be" if tabbed else error.problem
+        raise DataError(f"not valid YAML: {cause}", mark.line + 1 if mark else 1) from None
     except yaml.YAMLError as error:
         raise DataError(f"not valid YAML: {str(error).splitlines()[0]}") from None
     documents = [document for document in documents if isinstance(document, dict | list)]

@@ -1,0 +1,69 @@
+import io
+from datetime import datetime
+
+import pytest
+from openpyxl import Workbook
+from openpyxl.workbook.defined_name import DefinedName
+
+from facts_support import facts, refusal, values
+
+
+def workbook(**sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def saved(book):
+    stream = io.BytesIO()
+    book.save(stream)
+    return stream.getvalue()
+
+
+def test_the_only_sheet_with_figures_reads_like_a_csv_file():
+    rows = [["Sales (in thousands)"], [], [None, "date", "sales"], [None, datetime(2025, 1, 31), 0.1 + 0.2]]
+    found = facts("a.xlsx", saved(workbook(About=[["Read me"]], Data=rows)))
+    fact = found.get("[2025-01-31].sales")
+    assert (fact.value, fact.unit.scale) == (0.3, 1e3)
+    assert str(found.place(fact)) == "a.xlsx:Data!C4"
+
+
+def test_several_sheets_name_their_facts():
+    book = workbook(North=[["sales", 1]], South=[["sales", 0]])
+    assert values("a.xlsx", saved(book)) == {"North.sales": 1, "South.sales": 0}
+
+
+@pytest.mark.parametrize(
+    ("stored", "code", "value", "symbol", "scale"),
+    [
+        (0.7523, "0.0%", 75.23, "%", 1),
+        (-1234.5, '_("€"* #,##0.00_);_("€"* \\(#,##0.00\\)', -1234.5, "EUR", 1),
+        (12, "#,##0\\ [$Kč-405]", 12, "CZK", 1),
+        (12.5, "0.0\\ \\k\\g", 12.5, "kg", 1),
+        (48_213_000, '"£"0.0,,"m"', 48.213, "GBP", 1e6),
+        (48_213_000, "#,##0,", 48_213, "", 1e3),
+        (1.234, "General", 1.234, "", 1),
+    ],
+)
+@pytest.mark.parametrize("decimal_mark", [None, ","])
+def test_number_formats(stored, code, value, symbol, scale, decimal_mark):
+    book = workbook(Data=[["key", "value"], ["x", stored]])
+    book["Data"]["B2"].number_format = code
+    fact = facts("a.xlsx", saved(book), decimal_mark=decimal_mark).get("x")
+    assert (fact.value, fact.unit.currency or fact.unit.symbol, fact.unit.scale) == (value, symbol, scale)
+
+
+def test_a_named_cell():
+    book = workbook(Data=[["Discount rate", 4]])
+    book.defined_names["wacc"] = DefinedName("wacc", attr_text="Data!$B$1")
+    fact = facts("a.xlsx", saved(book)).get("wacc")
+    assert (fact.value, fact.notes) == (4, ("Discount rate",))
+
+
+def test_a_formula_never_calculated_is_said_to_be_so():
+    error = refusal("a.xlsx", saved(workbook(Data=[["a", 1], ["b", "=B1*2"]])))
+    assert "Data!B2 was never calculated" in error.cause
