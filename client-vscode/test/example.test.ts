@@ -1,0 +1,43 @@
+import { expect } from "@playwright/test";
+import { test } from "./machine";
+
+const COMPARISON = expect.stringContaining("lower");
+
+test("the example shows its errors, and the cited quick fix clears one", async ({ machine }) => {
+  machine.copyExample();
+  const code = await machine.open("rationale.md");
+
+  await expect.poll(() => code.marked("error")).toEqual(["82.5", expect.stringContaining("billion"), COMPARISON]);
+  await expect.poll(() => code.marked("warning")).toEqual(["137"]);
+  await expect.poll(() => code.marked("verified")).toContainEqual(expect.stringContaining("214"));
+  await expect(code.status).toContainText("3 contradicted, 1 unsourced");
+  expect(machine.servers()).toEqual([expect.stringContaining("dist/server/tieout serve")]);
+
+  await code.showFacts();
+  await expect(code.fact("buildings")).toHaveAccessibleName("buildings, 214, used");
+  await expect(code.fact("network_length_km")).toHaveAccessibleName(/not used$/);
+  await expect(await code.hoverOver("82.5")).toContainText("lcoh_dh_median");
+  await code.picture("squiggle");
+  await code.page.keyboard.press("Escape");
+
+  const fixes = await code.quickFixes("82.5");
+  await expect(fixes.first()).toContainText("75.2");
+  await code.picture("quick-fix");
+  await code.choose(fixes.filter({ hasText: /75\.2.*cit/ }).first());
+
+  await expect.poll(() => code.marked("error")).toEqual([expect.stringContaining("billion"), COMPARISON]);
+  await expect(code.status).toContainText("2 contradicted");
+  await code.save();
+  expect(machine.read("rationale.md")).toContain('is <cite source="lcoh_dh_median">75.2 EUR/MWh</cite>.');
+});
+
+test("the walkthrough opens the example with no folder open", async ({ machine }) => {
+  const code = await machine.open(undefined, { folder: false });
+  await code.run("Welcome: Open Walkthrough...");
+  await code.choice("Get started with tieout").click();
+
+  const picture = code.page.getByAltText("A report with wrong figures underlined");
+  await expect(picture).not.toHaveJSProperty("naturalWidth", 0);
+  await code.page.getByRole("button", { name: "Open the Example" }).first().click();
+  await expect(code.status).toContainText("3 contradicted");
+});

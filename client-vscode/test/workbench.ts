@@ -1,0 +1,132 @@
+/// <reference lib="dom" />
+/** VS Code's window, as a user sees and works it. */
+
+import { join } from "node:path";
+import { expect, type Locator, type Page } from "@playwright/test";
+
+const PICTURES = process.env.TIEOUT_PICTURES ?? "build/pictures";
+const MARKS = {
+  error: ".view-overlays .squiggly-error",
+  warning: ".view-overlays .squiggly-warning",
+  verified: ".view-lines [class*=TextEditorDecorationType]",
+};
+
+export class Workbench {
+  readonly editor: Locator;
+  readonly text: Locator;
+  readonly status: Locator;
+  readonly picker: Locator;
+
+  constructor(readonly page: Page) {
+    this.editor = page.locator(".editor-instance > .monaco-editor").first();
+    this.text = this.editor.locator(".view-lines");
+    this.status = page.locator('.statusbar-item[id="tieout.tieout.status"]');
+    this.picker = page.locator(".quick-input-widget");
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  /** The text above each mark of a kind, from the top. */
+  marked(kind: keyof typeof MARKS): Promise<string[]> {
+    return this.editor.evaluate((editor, selector) => {
+      const characters: { character: string; box: DOMRect }[] = [];
+      const walker = document.createTreeWalker(editor.querySelector(".view-lines")!, NodeFilter.SHOW_TEXT);
+      for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+        for (const [index, character] of node.textContent!.split("").entries()) {
+          const range = new Range();
+          range.setStart(node, index);
+          range.setEnd(node, index + 1);
+          characters.push({ character: character.replace("\u00a0", " "), box: range.getBoundingClientRect() });
+        }
+      }
+      const holds = (mark: DOMRect, { x, y, width, height }: DOMRect) =>
+        Math.abs(x + width / 2 - mark.x - mark.width / 2) < mark.width / 2 &&
+        Math.abs(y + height / 2 - mark.y - mark.height / 2) < mark.height / 2;
+      return Array.from(editor.querySelectorAll(selector), (mark) => mark.getBoundingClientRect())
+        .sort((a, b) => a.y - b.y || a.x - b.x)
+        .map((mark) => characters.flatMap(({ character, box }) => (holds(mark, box) ? character : [])).join(""));
+    }, MARKS[kind]);
+  }
+
+  /** Puts the cursor just inside the start of the first place that reads so. */
+  async clickOn(words: string): Promise<void> {
+    const { x, y } = await this.placeOf(words);
+    await this.page.mouse.click(x, y);
+  }
+
+  async hoverOver(words: string): Promise<Locator> {
+    await this.clickOn(words);
+    await this.run("Show or Focus Hover");
+    return this.page.locator(".monaco-hover:visible");
+  }
+
+  private async placeOf(words: string): Promise<{ x: number; y: number }> {
+    const line = this.text.locator(".view-line", { hasText: words }).first();
+    return line.evaluate((element, words) => {
+      let offset = element.textContent.replaceAll("\u00a0", " ").indexOf(words) + 1;
+      const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      while (offset > walker.nextNode()!.textContent!.length) offset -= walker.currentNode.textContent!.length;
+      const range = new Range();
+      range.setStart(walker.currentNode, offset);
+      const { x, y, height } = range.getBoundingClientRect();
+      return { x, y: y + height / 2 };
+    }, words);
+  }
+
+  async run(command: string): Promise<void> {
+    // The palette lists what was there when it opened, and the extension may not have been loaded yet.
+    await expect(async () => {
+      await this.page.keyboard.press("F1");
+      await this.picker.locator("input[type=text]").fill(`>${command}`, { timeout: 5000 });
+      await this.choice(command).click({ timeout: 5000 });
+    }).toPass();
+  }
+
+  choice(label: string): Locator {
+    return this.picker.locator(".monaco-list-row", { has: this.page.getByText(label, { exact: true }) }).first();
+  }
+
+  async quickFixes(words: string): Promise<Locator> {
+    await this.clickOn(words);
+    await this.page.keyboard.press("Control+.");
+    const fixes = this.page.locator(".action-widget .monaco-list-row.action");
+    await fixes.first().waitFor();
+    return fixes;
+  }
+
+  async choose(fix: Locator): Promise<void> {
+    await fix.hover({ force: true }); // the menu ignores the pointer until it has moved
+    await fix.click();
+  }
+
+  async showFacts(): Promise<void> {
+    await this.page.getByRole("button", { name: "Facts Section" }).waitFor();
+    await this.run("Explorer: Focus on Facts View");
+  }
+
+  fact(key: string): Locator {
+    return this.page.getByRole("treeitem", { name: new RegExp(`^${key},`) });
+  }
+
+  async save(): Promise<void> {
+    const unsaved = this.page.locator(".tab.dirty");
+    await unsaved.waitFor();
+    await this.page.keyboard.press("Control+s");
+    await expect(unsaved).toHaveCount(0);
+  }
+
+  /** In the dark theme and in the light one. */
+  async picture(name: string, ready?: (scheme: "dark" | "light") => Promise<void>): Promise<void> {
+    for (const [colorScheme, theme] of [
+      ["dark", "vs-dark"],
+      ["light", "vs"],
+    ] as const) {
+      await this.page.emulateMedia({ colorScheme });
+      await this.page.locator(`.monaco-workbench.${theme}`).waitFor();
+      await ready?.(colorScheme);
+      await this.page.screenshot({ path: join(PICTURES, `${name}-${colorScheme}.png`), animations: "disabled" });
+    }
+  }
+}
