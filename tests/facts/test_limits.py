@@ -52,6 +52,8 @@ def test_deep_nesting_is_read(name):
         ("a.toml", lambda: b"a." * 100_000 + b"a = 1"),
         ("a.yaml", alias_bomb),
         ("a.xlsx", zip_bomb),
+        ("a.csv", lambda: b"1," * (limits.MAX_CELLS + 1)),
+        ("a.json", lambda: b"[" + b"1," * limits.MAX_FACTS + b"1]"),
         ("a.csv", lambda: b"x," * 100_000 + b"\na,1" * 100_000),
         ("a.json", lambda: b'{"' + b"k" * 1_000_000 + b'": [' + b"1," * 100_000 + b"1]}"),
     ],

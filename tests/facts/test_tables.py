@@ -73,6 +73,11 @@ def test_flat_results(text):
         ("cluster_id,choice,points\nS1,DH,9\nS2,HP,7\n", "S1.points", ("DH",)),
         ("model,dataset,points\nsmall,news,9\nsmall,web,7\n", "small.news.points", ()),
         ("model,batch,points\nsmall,8,9\nsmall,16,7\nlarge,8,1\n", "small.8.points", ("batch",)),
+        ("status,points\nOpen,9\nClosed,7\n", "Open.points", ()),
+        ("source,year,points\nWind,2025,9\nCoal,2025,7\n", "Wind.2025.points", ()),
+        ("player,team_name,points\nAda,Reds,9\nBo,Blues,7\n", "Ada.points", ("Reds",)),
+        ("group,name,points\nEU,Oslo,9\nEU,Bonn,7\n", "Oslo.points", ("EU",)),
+        ("metric,value,status\npoints,9,good\nfouls,7,bad\n", "points", ("good",)),
         ("decile,points\n1,9\n2,7\n", "1.points", ("decile",)),
         ("week,campaign,points\n1,Spring,9\n2,Spring,7\n", "1.points", ("Spring", "week")),
         ("threads,points\n1,9\n4,7\n", "1.points", ("threads",)),
@@ -88,6 +93,11 @@ def test_flat_results(text):
 def test_what_names_a_row(text, key, notes):
     fact = facts("a.csv", text).get(key)
     assert (fact.key, fact.value, fact.notes, fact.positional) == (key, 9, notes, False)
+
+
+def test_a_transposed_table_may_start_with_a_row_of_text():
+    expected = {"fuel.DH": "gas", "fuel.HP": "power", "lcoh.DH": 75.2, "lcoh.HP": 82.5}
+    assert values("a.csv", ",DH,HP\nfuel,gas,power\nlcoh,75.2,82.5\n") == expected
 
 
 def test_rows_without_labels_are_positional():

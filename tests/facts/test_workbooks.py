@@ -1,4 +1,6 @@
 import io
+import re
+import zipfile
 from datetime import datetime
 
 import pytest
@@ -64,6 +66,20 @@ def test_a_named_cell():
     assert (fact.value, fact.notes) == (4, ("Discount rate",))
 
 
-def test_a_formula_never_calculated_is_said_to_be_so():
-    error = refusal("a.xlsx", saved(workbook(Data=[["a", 1], ["b", "=B1*2"]])))
-    assert "Data!B2 was never calculated" in error.cause
+def with_formula(stored):
+    """openpyxl cannot store a formula's result, so it is put into the sheet's XML."""
+    original = zipfile.ZipFile(io.BytesIO(saved(workbook(Data=[["a", 1], ["b", "=B1*2"]]))))
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as copy:
+        for name in original.namelist():
+            copy.writestr(name, re.sub(rb"</f><v ?(?:/>|></v>)", b"</f><v>%s</v>" % stored, original.read(name)))
+    return stream.getvalue()
+
+
+def test_a_formula_gives_its_stored_result():
+    assert values("a.xlsx", with_formula(b"2")) == {"a": 1, "b": 2}
+
+
+@pytest.mark.parametrize("stored", [b"", b"0"])
+def test_a_formula_never_calculated_is_said_to_be_so(stored):
+    assert "Data!B2 was never calculated" in refusal("a.xlsx", with_formula(stored)).cause

@@ -17,6 +17,10 @@ from tieout.language.units import NO_UNIT, unit_of
 MOST_NOTES = 12
 
 
+def too_many_facts() -> DataError:
+    return DataError(f"the file holds more than {limits.MAX_FACTS:,} facts, which is the limit")
+
+
 @dataclass(slots=True)
 class Scope:
     """What the enclosing objects, or the row, say of the values within."""
@@ -73,7 +77,7 @@ class Collector:
         self.facts.append(fact)
         self._key_characters += len(key)
         if len(self.facts) > limits.MAX_FACTS:
-            raise DataError(f"the file holds more than {limits.MAX_FACTS:,} facts, which is the limit")
+            raise too_many_facts()
         if self._key_characters > limits.MAX_KEY_CHARACTERS:
             raise DataError(f"the keys come to more than {limits.MAX_KEY_CHARACTERS:,} characters, which is the limit")
         if second:

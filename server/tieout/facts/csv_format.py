@@ -17,7 +17,7 @@ from tieout.facts.datafile import DataFile
 from tieout.facts.grids import read_grid
 from tieout.facts.model import Address, DataError, Place
 from tieout.facts.spelling import Spelling
-from tieout.facts.text import Lines, decode
+from tieout.facts.text import Lines, decode_data
 
 # The decimal mark to assume for "1.234" and for "1,234", by delimiter, where no other figure shows it.
 _USUAL_MARKS: dict[str, dict[str, str]] = {"\t": {".": "."}, ";": {}, "|": {".": "."}, ",": POINT_IS_USUAL}
@@ -27,7 +27,7 @@ csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
 def read_csv(name: str, content: bytes, spelling: Spelling) -> DataFile:
-    text = decode(content)
+    text = decode_data(content)
     hint = _EXCEL_HINT.match(text)
     delimiter = hint[1] if hint else _delimiter(text)
     grid = [[] if _is_comment(row) else row for row, _ in _rows(text, delimiter)]

@@ -14,6 +14,7 @@ from tieout.facts.dates import iso_dates
 _MOST_HEADER_ROWS = 8
 _MOST_TITLE_ROWS = 50
 _YEAR = re.compile(rf"(?:19|20)\d\d ?(?:[A-Z]{{1,3}}|[a-z]|{FOOTNOTE}|[A-Za-z][A-Za-z ]{{3,}}|{words.CURRENCY}.*)?")
+_KEY_LIKE = re.compile(r"[a-z][a-z0-9_]*")
 _THOUSANDS = r"(?<![\d,.])['’]?000['’]?s?\b"
 _UNIT_NOTE = re.compile(
     rf"""\(?(?:(?i:(?:(?:all|dollars?|amounts?|figures|shares|euros?|u\.?s\.?|table|unaudited|expressed|and),?\s)*)
@@ -106,6 +107,8 @@ def _count_header_rows(rows: Sequence[Row]) -> int:
             return count
         if first and not is_unit_note(first) and _is_complete(rows[:count]):
             return count
+        if count == 1 and all(rows[0].cells[1:]) and _KEY_LIKE.fullmatch(first) and not any(map(is_year, row.cells)):
+            return count  # "fuel, gas, power" under ", DH, HP"
         if row.filled > bool(first):
             count = index + 1
     return 1

@@ -13,7 +13,7 @@ from tieout.facts.datafile import DataFile
 from tieout.facts.model import Address, DataError, Place
 from tieout.facts.nodes import Record
 from tieout.facts.spelling import Spelling
-from tieout.facts.text import Lines, decode
+from tieout.facts.text import Lines, decode_data
 from tieout.facts.trees import read_tree, too_deep
 
 _SPACE = re.compile(r"\s*")
@@ -41,7 +41,7 @@ _SKIPPER = _Decoder()
 
 def read_json(name: str, content: bytes, spelling: Spelling) -> DataFile:
     """Several values, one after the other, are the records of a list."""
-    text = decode(content)
+    text = decode_data(content)
     try:
         documents = list(_documents(text))
     except json.JSONDecodeError as error:

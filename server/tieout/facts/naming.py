@@ -15,7 +15,7 @@ _BARE_NUMBER = re.compile(r"-?[\d.]+")
 _MOST_SETTINGS = 3
 _LONGEST_SETTING = 6  # 0.0001 is a setting, 0.83417 a result
 _MOST_CANDIDATES = 16
-_NEVER_NAMING = words.VALUE | words.OUTCOME
+_NO_DIMENSION = (words.DESCRIPTION - {"name"}) | words.ATTRIBUTE
 _IDENTIFYING = words.ORDINAL | words.ID | words.NAME
 
 
@@ -26,12 +26,14 @@ def naming_columns(columns: Sequence[Column]) -> list[Column]:
     usable = [
         column
         for column in columns
-        if column.role not in _NEVER_NAMING
+        if column.role not in words.VALUE
         and (column is columns[0] or column.role not in words.CURRENCY_OR_SCALE)
         and not is_unit_column(column, columns)
     ]
     candidates = [column for column in usable if _can_name(column, column is columns[0])][:_MOST_CANDIDATES]
-    candidates = [column for column in candidates if column.role not in words.REMARK] or candidates[:1]
+    candidates = [
+        column for column in candidates if column.role not in words.REMARK or column is columns[0]
+    ] or candidates[:1]
     chosen = _from_candidates(candidates, _is_long(columns)) if candidates else []
     if _distinct(chosen) < len(columns[0].cells):
         chosen += _settings(usable, chosen, len(columns))
@@ -104,7 +106,7 @@ def _from_candidates(candidates: Sequence[Column], long: bool) -> list[Column]:
     chosen = [column for column in candidates if column is subject or column.role in words.PERIOD]
     distinct = _distinct(chosen)
     for column in candidates:
-        is_dimension = long and not column.has_role(words.ID) and column.role not in words.DESCRIPTION
+        is_dimension = long and not column.has_role(words.ID) and column.role not in _NO_DIMENSION
         if column in chosen:
             continue
         more = _distinct([*chosen, column]) if distinct < len(column.cells) else distinct
@@ -123,8 +125,11 @@ def _subject(candidates: Sequence[Column], long: bool) -> Column:
     """The column that best says what a row is about."""
     first = candidates[0]
     texts = [column for column in candidates if column.kind is Kind.TEXT and column.role not in words.PERIOD]
+    texts = [column for column in texts if column is first or column.role not in words.ATTRIBUTE]
     readable_ids = [column for column in texts if column.role in words.ID and all(map(_is_readable, column.sample))]
     names = [column for column in texts if column.role in words.NAME - {"title"} or column.role.endswith("_name")]
+    if names and not texts[0].has_role(words.ID | words.REMARK):  # "player" comes before "team_name"
+        names = [column for column in names if column is texts[0] or len(column.distinct) > len(texts[0].distinct)]
     if readable_ids or names:
         return (readable_ids or names)[0]
     if first.has_role(words.ID):

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tieout.facts import limits
 from tieout.facts import vocabulary as words
 from tieout.facts.cells import CellReader, is_figure
-from tieout.facts.collector import Collector, Scope
+from tieout.facts.collector import Collector, Scope, too_many_facts
 from tieout.facts.columns import LONGEST_NOTE, Column, Kind, is_note, is_unit
 from tieout.facts.headers import Row, clean_label, read_headings, table_wide_units
 from tieout.facts.model import Address
@@ -54,7 +55,7 @@ class Table:
         periods_across = any(
             words.PERIOD_NAME.match(label) for heading in self._headings.values() for label in heading.labels
         )
-        if corner and periods_across and words.role_name(corner) not in _GENERIC_CORNER:
+        if corner and periods_across and not self._columns[0].has_role(_GENERIC_CORNER):
             self.notes.append(corner)  # it may be all that says what is measured
 
     def _find_naming(self) -> list[int]:
@@ -91,6 +92,8 @@ class Table:
 
     def emit(self, out: Collector, scope: Scope, origin: Address, file_columns: Sequence[int]) -> None:
         measures = self._measures()
+        if len(measures) * len(self._rows) > limits.MAX_FACTS:
+            raise too_many_facts()
         describing = [each.column for each in measures if each.names and self._columns[each.column].kind is Kind.TEXT]
         may_be_empty = frozenset(self._columns if self._sectioned else describing)
         read, add = self._cells.read, out.add

@@ -5,7 +5,15 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 
+from tieout.facts import limits
 from tieout.facts.model import DataError, Place
+
+
+def decode_data(content: bytes) -> str:
+    """Counting separators refuses a vast file before it is parsed."""
+    if len(content) > limits.MAX_CELLS and sum(map(content.count, b",;\t\n")) > limits.MAX_CELLS:
+        raise DataError(f"the file has more than {limits.MAX_CELLS:,} cells, which is the limit")
+    return decode(content)
 
 
 def decode(content: bytes) -> str:

@@ -11,7 +11,7 @@ from tieout.facts.collector import Collector
 from tieout.facts.datafile import DataFile, Locator
 from tieout.facts.model import Address, DataError, Place
 from tieout.facts.spelling import Spelling
-from tieout.facts.text import Lines, decode
+from tieout.facts.text import Lines, decode_data
 from tieout.facts.trees import read_tree, too_deep
 
 _KEY_PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
@@ -19,7 +19,7 @@ _DEEP_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:{_KEY_PART}\.[ \t]*+){{{limits.MAX_DE
 
 
 def read_toml(name: str, content: bytes, spelling: Spelling) -> DataFile:
-    text = decode(content)
+    text = decode_data(content)
     if _DEEP_KEY.search(text):  # tomllib's cost grows with the square of a key's parts
         raise too_deep()
     try:

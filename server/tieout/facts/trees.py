@@ -8,7 +8,7 @@ from typing import Any
 from tieout.facts import calculations, frames, limits, registry
 from tieout.facts import vocabulary as words
 from tieout.facts.cells import POINT_IS_USUAL, Cell, CellReader, is_figure, literal
-from tieout.facts.collector import Collector, Scope
+from tieout.facts.collector import Collector, Scope, too_many_facts
 from tieout.facts.columns import LONGEST_LABEL, is_note, is_unit
 from tieout.facts.model import Address, DataError
 from tieout.facts.naming import is_also_measured, row_names
@@ -53,6 +53,8 @@ class _Walker:
             raise too_deep()
         if not isinstance(node, dict | list):
             self.out.add(scope, (), self._cell(node), address)
+        elif len(node) > limits.MAX_FACTS:
+            raise too_many_facts()
         elif frame := frames.as_frame(node):
             first = len(self.out.facts)
             self._records(frame.records, scope, address)

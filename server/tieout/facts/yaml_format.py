@@ -14,7 +14,7 @@ from tieout.facts.collector import Collector
 from tieout.facts.datafile import DataFile, Locator
 from tieout.facts.model import Address, DataError, Place
 from tieout.facts.spelling import Spelling
-from tieout.facts.text import Lines, decode
+from tieout.facts.text import Lines, decode_data
 from tieout.facts.trees import read_tree, too_deep
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:_[0-9]+)*(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
@@ -22,7 +22,7 @@ _NO_VALUE = frozenset(["", "~", "null", ".nan", ".inf", "-.inf", "+.inf"])
 
 
 def read_yaml(name: str, content: bytes, spelling: Spelling) -> DataFile:
-    text = decode(content)
+    text = decode_data(content)
     out = Collector(name)
     read_tree(_parse(text, extents=False), out, spelling)
     return out.finish(partial(_locator, name, text))
