@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from tieout.checks.checker import Checker
 from tieout.facts.model import DataError
@@ -22,9 +22,17 @@ class BaselineError(Exception):
     """The message names the cause."""
 
 
+class Present(NamedTuple):
+    link: Hashable  # names the data over time
+    current: Snapshot
+    saved: Snapshot  # without unsaved edits
+    config: Config
+    checker: Checker
+
+
 class Baselines(Protocol):
-    def before(self, link: Hashable, current: Snapshot, saved: Snapshot, config: Config) -> Sequence[Checker]:
-        """The latest first. `link` names the data over time; `saved` is `current` without unsaved edits."""
+    def before(self, now: Present) -> Sequence[Checker]:
+        """The latest first."""
 
 
 class Since:
@@ -34,8 +42,10 @@ class Since:
         self.names = names
         self._known = Latest[list[Checker]](KEPT, lambda found: sum(len(c.facts.facts) for c in found))
 
-    def before(self, link: Hashable, current: Snapshot, saved: Snapshot, config: Config) -> Sequence[Checker]:
-        return self._known.get(link, (versions(current), config), lambda: self._read(current, config))
+    def before(self, now: Present) -> Sequence[Checker]:
+        return self._known.get(
+            now.link, (versions(now.current), now.config), lambda: self._read(now.current, now.config)
+        )
 
     def _read(self, current: Snapshot, config: Config) -> list[Checker]:
         from tieout.project.git import GitError
@@ -114,15 +124,20 @@ class _Version:
 class History:
     """For an editor: the saved versions seen while it runs, and the one in git's HEAD when it began."""
 
+    asks_git: bool = True
     _seen: dict[Hashable, list[_Version]] = field(default_factory=dict)  # the latest first
 
-    def before(self, link: Hashable, current: Snapshot, saved: Snapshot, config: Config) -> Sequence[Checker]:
+    def before(self, now: Present) -> Sequence[Checker]:
+        link, current, saved, config, checker = now
         if link not in self._seen:
-            self._seen[link] = [_Version(committed)] if (committed := _committed(current, config)) else []
+            committed = _committed(current, config) if self.asks_git else ()
+            self._seen[link] = [_Version(committed)] if committed else []
         seen = self._seen[link]
         if saved and (not seen or versions(seen[0].snapshot) != versions(saved)):
             seen[:] = [_Version(saved), *(each for each in seen if versions(each.snapshot) != versions(saved))]
             _thin_out(seen)
+        if seen and versions(seen[0].snapshot) == versions(current):
+            seen[0].config, seen[0].checker = config, checker  # it knows the document, so a rerun is quick
         return [each.checker_for(config) for each in seen if versions(each.snapshot) != versions(current)]
 
 

@@ -110,6 +110,9 @@ class Files:
         self.overlays: dict[Path, bytes] = {}
         self._versions: dict[Path, tuple[tuple[int, ...], Version]] = {}
 
+    def admit(self, path: Path) -> None:
+        """Raises FileError for a path or glob that is out of bounds. Only an untrusted workspace has any."""
+
     def read(self, path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         overlay = self.overlays.get(path)
         return read_bytes(path, limit) if overlay is None else overlay

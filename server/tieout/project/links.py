@@ -20,6 +20,11 @@ class DataLink(NamedTuple):
     span: Span | None = None  # where the document writes it
     config_index: int | None = None  # or its position among the config's `kpis`
 
+    @property
+    def target(self) -> Path:
+        """The path or glob that it names."""
+        return absolute((self.folder or Path()) / self.written.replace("\\", "/"))
+
     def files(self, seen: Dependencies) -> tuple[Path, ...]:
         """Raises FileError."""
         pattern = self.written.replace("\\", "/")  # so that a link written on Windows holds in CI

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tieout.checks.data_findings import DataFinding, Entry
 from tieout.facts.model import DataError, Place
-from tieout.project.baselines import BaselineError, Baselines
+from tieout.project.baselines import BaselineError, Baselines, Present
 from tieout.project.config import Config
 from tieout.project.config_file import ConfigFile, Configs, is_boilerplate
 from tieout.project.data import Data, DataStore, Snapshot
-from tieout.project.documents import read_source
+from tieout.project.documents import may_hold_link, read_source
 from tieout.project.files import Dependencies, FileError, Files, absolute, relative
 from tieout.project.links import DataLink, links_of
 from tieout.project.report import GENERATOR, DocumentReport, FileFinding
 from tieout.prose.model import Document, DocumentError
 from tieout.prose.readers import read_document
+
+if TYPE_CHECKING:
+    from tieout.project.sources import SourceStore
 
 _DEFAULTS = Config()
 
@@ -28,10 +33,12 @@ class Workspace:
     `kpis` overrides every link. An editor passes `baselines=History()`, the command line `Since(...)`.
     """
 
-    def __init__(self, kpis: Sequence[str] = (), baselines: Baselines | None = None) -> None:
+    def __init__(
+        self, kpis: Sequence[str] = (), baselines: Baselines | None = None, files: Files | None = None
+    ) -> None:
         self._kpis = kpis
         self._baselines = baselines
-        self._files = Files()
+        self._files = files or Files()
         self._configs = Configs(self._files)
         self._store = DataStore(self._files)
 
@@ -53,12 +60,22 @@ class Workspace:
         folder = report.path.parent if report.path else folder and absolute(folder)
         name = name or (path.name if path else "untitled.md")
         try:
-            if text is None:
-                text = read_source(report.path) if report.path else ""
-            report.document = read_document(str(folder / name) if folder else name, text)
-            self._link(report, folder, name, insist)
+            nearest = self._configs.nearest(folder, report.dependencies) if folder else None
+            report.config_file = nearest if nearest and folder and nearest.applies_to(folder / name) else None
+            is_covered = insist or self._covers(name, report.config_file)
+            if text is None and report.path and (is_covered or may_hold_link(report.path)):
+                text = read_source(report.path)
+            report.document = read_document(str(folder / name) if folder else name, text or "")
+            report.linked = insist or (bool(is_covered or report.document.links) and not _is_our_own(report.document))
+            if report.linked and not _has_broken_config(report, folder or Path()):
+                if links := links_of(self._kpis, report.document, folder, report.config_file):
+                    self._load(report, links)
+                else:
+                    report.refuse("broken-link", _why_unlinked(nearest, report.config_file))
             if report.checker:
                 report.result = report.checker.check(report.document, report.baselines)
+                if sources := self.source_files(report):
+                    self.sources.trace(report, sources)
         except (FileError, DocumentError, BaselineError) as error:
             report.refuse("unchecked", str(error))
         except Exception as error:  # a fault of ours in one document must not cost the others
@@ -98,39 +115,38 @@ class Workspace:
 
         return walk(folder)
 
+    @cached_property
+    def sources(self) -> SourceStore:
+        from tieout.project.sources import SourceStore
+
+        return SourceStore(self._files)
+
     def source_files(self, report: DocumentReport) -> list[Path]:
         """The texts that this document's sentences may rest on. They join its dependencies."""
         found: dict[Path, None] = {}
         if file := report.config_file:
             for glob in file.config.source_globs:
                 with suppress(FileError):
+                    self._files.admit(absolute(file.path.parent / glob))
                     found |= dict.fromkeys(report.dependencies.expand(file.path.parent, glob))
         sources = [path for path in found if path != report.path]
         report.dependencies.files.update({path: self._files.version(path) for path in sources})
         return sources
 
-    def _link(self, report: DocumentReport, folder: Path | None, name: str, insist: bool) -> None:
-        """Fills in the report's config, data, checker and baselines, or the findings that say why not."""
-        nearest = self._configs.nearest(folder, report.dependencies) if folder else None
-        file = report.config_file = nearest if nearest and folder and nearest.applies_to(folder / name) else None
-        is_chosen = insist or report.document.links or (file and file.config.include)
-        if (not is_chosen and is_boilerplate(Path(name))) or (not insist and _is_our_own(report.document)):
-            report.linked = False
-        elif _has_broken_config(report, folder or Path()):
-            return
-        elif links := links_of(self._kpis, report.document, folder, file):
-            self._load(report, links)
-        elif insist:
-            report.refuse("broken-link", _why_unlinked(nearest, file))
-        else:
-            report.linked = False
+    def _covers(self, name: str, file: ConfigFile | None) -> bool:
+        """Whether a document is linked without saying so itself. A config that cannot be read may well link it."""
+        if is_boilerplate(Path(name)) and not (file and file.config.include):
+            return False
+        return bool(self._kpis or (file and (file.config.kpis or file.faults)))
 
     def _load(self, report: DocumentReport, links: list[DataLink]) -> None:
+        """Fills in the report's data, checker and baselines, or the findings that say why not."""
         file = report.config_file
         config, config_path = (file.config, file.path) if file else (_DEFAULTS, None)
         loaded: dict[Path, Data] = {}
         for link in links:
             try:
+                self._files.admit(link.target)
                 paths = link.files(report.dependencies)
                 report.data_files += tuple(path for path in paths if path not in loaded)
                 report.dependencies.files.update({path: self._files.version(path) for path in paths})
@@ -142,8 +158,9 @@ class Workspace:
         snapshot = tuple(loaded.values())
         checker = self._store.checker(snapshot, config, config_path)
         if self._baselines:
-            identity = (config_path, *(absolute((link.folder or Path()) / link.written) for link in links))
-            report.baselines = tuple(self._baselines.before(identity, snapshot, self._saved(snapshot, config), config))
+            identity = (config_path, *(link.target for link in links))
+            now = Present(identity, snapshot, self._saved(snapshot, config), config, checker)
+            report.baselines = tuple(self._baselines.before(now))
         report.checker = checker
         report.other_findings = tuple(_placed(finding, report) for finding in checker.data_findings)
 
