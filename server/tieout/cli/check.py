@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -27,7 +26,6 @@ def run(arguments: Namespace) -> int:
     options = Options(*(getattr(arguments, name) for name in Options._fields))
     if options.diff and options.format not in ("text", "json"):
         raise CommandError("--diff goes with --format text or json")
-    gc.set_threshold(200_000, 20, 100)  # nearly all that a run builds lives to its end
     job = Job(options)
     targets = _targets(arguments.paths, job.workspace)
     outcomes = _check(job, targets, 1 if options.assist else arguments.jobs)
@@ -110,6 +108,8 @@ def _remarks(outcomes: Sequence[Outcome], options: Options) -> Iterator[str]:
         yield f"{counted(sum(outcome.fixable for outcome in outcomes), 'figure')} would be updated."
     if (options.fix or options.diff) and any(outcome.complete and not outcome.has_baseline for outcome in outcomes):
         yield NO_BASELINE
+    elif options.since and all(outcome.complete and not outcome.has_baseline for outcome in outcomes):
+        yield f"There is no baseline: {', '.join(options.since)} holds no earlier version of the linked data."
 
 
 def _exit_status(outcomes: Sequence[Outcome], strict: bool, exit_zero: bool) -> int:

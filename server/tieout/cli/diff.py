@@ -21,8 +21,9 @@ class _Change(NamedTuple):
     pieces: list[str]  # of the text that replaces those lines
 
 
-def unified_diff(path: str, source: str, fixes: Sequence[Fix]) -> str:
-    lines, name = _LINE.findall(source), PurePath(path).as_posix()
+def unified_diff(path: str, source: str, fixes: Sequence[Fix], mark: str) -> str:
+    """`mark` is what the file holds before its text."""
+    lines, name = _LINE.findall(mark + source), PurePath(path).as_posix()
     out = [f"--- {name}\n+++ {name}\n"]
     growth = 0
     for hunk in _hunks(_changes(source, fixes)):
@@ -30,7 +31,7 @@ def unified_diff(path: str, source: str, fixes: Sequence[Fix]) -> str:
         body: list[str] = []
         for first, stop, pieces in hunk:
             body += [" " + line for line in lines[done:first]] + ["-" + line for line in lines[first:stop]]
-            body += ["+" + line for line in _LINE.findall("".join(pieces))]
+            body += ["+" + line for line in _LINE.findall(mark * (first == 0) + "".join(pieces))]
             done = stop
         body += [" " + line for line in lines[done : done + CONTEXT]]
         old, new = (sum(line[0] != sign for line in body) for sign in "+-")

@@ -11,7 +11,7 @@ from tieout.claims.results import Fix, Status, Verdict
 from tieout.edits.replacing import apply_fixes
 from tieout.facts.readers import SUFFIXES
 from tieout.project.baselines import Since
-from tieout.project.documents import rewrite
+from tieout.project.documents import byte_order_mark, rewrite
 from tieout.project.files import FileError
 from tieout.project.report import DocumentReport
 from tieout.project.workspace import Workspace
@@ -73,7 +73,7 @@ class Job:
         if fixes and self.options.diff:
             from tieout.cli.diff import unified_diff
 
-            outcome.diff = unified_diff(target.path, source, fixes)
+            outcome.diff = unified_diff(target.path, source, fixes, byte_order_mark(path))
         elif fixes and self.options.fix:
             try:
                 rewrite(path, source, apply_fixes(source, fixes))

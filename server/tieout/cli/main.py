@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -34,8 +36,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run_in_terminal(arguments: argparse.Namespace) -> int:
+    # Nearly all that a command builds lives to its end, so looking for garbage is wasted time.
+    gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
     from tieout.cli.terminal import NOT_CHECKED, CommandError, tell
 
+    if sys.stdout is None:  # closed before we started
+        return PIPE_CLOSED
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", newline="\n")
     try:
@@ -50,6 +57,9 @@ def _run_in_terminal(arguments: argparse.Namespace) -> int:
         if isinstance(error, BrokenPipeError):
             return PIPE_CLOSED
         tell(f"tieout: {error}")
+        return NOT_CHECKED
+    except Exception as error:  # Python's own status for this is 1, which would read as a verdict
+        tell(f"tieout: failed ({type(error).__name__}: {error})")
         return NOT_CHECKED
 
 

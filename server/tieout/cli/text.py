@@ -28,8 +28,9 @@ def finding(notice: Notice, paint: Palette) -> str:
         if marked:
             underline = paint("^" * max(1, _width(marked)), notice.severity)
             lines.append(paint(f"{margin} | ", "faint") + " " * _width(before) + underline)
-    lines += [paint(f"{margin} = {key} is at {place}", "faint") for key, place in notice.evidence]
-    lines += [paint(f"{margin} = fix: {repair.title}", "good") for repair in notice.repairs[:1]]
+    if notice.code != "unsourced":  # its facts and fixes are guesses, to choose from in an editor
+        lines += [paint(f"{margin} = {key} is at {place}", "faint") for key, place in notice.evidence]
+        lines += [paint(f"{margin} = fix: {repair.title}", "good") for repair in notice.repairs[:1]]
     return "\n".join(lines) + "\n\n"
 
 

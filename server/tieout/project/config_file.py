@@ -21,9 +21,9 @@ MAX_CONFIG_BYTES = 4 * 2**20
 
 _MENTIONS_US = re.compile(rb"tool[\s\"']*\.[\s\"']*tieout\b|^\s*tieout\s*[.=]", re.MULTILINE)
 _NOT_A_REPORT = re.compile(
-    r"(?:change[-_]?log|changes|licen[cs]es?|copying|notice)(?:[-_.].*)?|history\.\w+|.*requirements.*\.txt"
-    r"|constraints.*\.txt|cmakelists\.txt",
-    re.IGNORECASE,
+    r"(?:LICEN[CS]E|COPYING)[-_.].*"
+    r"|(?i:change[-_]?log.*|(?:changes|history|news|licen[cs]es?|copying|notice|cmakelists)\.\w+"
+    r"|.*(?:requirements|constraints).*\.txt)"
 )
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from tieout.facts.model import DataError
 from tieout.facts.text import decode
 from tieout.project.files import FileError, read_bytes
+from tieout.prose.model import DocumentError
 from tieout.prose.readers import syntax_of
 
 MAX_TEXT_BYTES = 40 * 2**20  # room for the most characters that a document may have
@@ -33,12 +34,28 @@ def _decode(content: bytes) -> str:
         raise FileError(f"line {error.line}: {error.cause}") from None
 
 
+def may_hold_link(path: Path) -> bool:
+    """Spares a walk from reading the documents that are none of our business, which may be huge or not even text."""
+    try:
+        if syntax_of(path.name) == "docx":
+            return "kpis" in read_source(path)
+        return b"kpis" in read_bytes(path).replace(b"\0", b"")
+    except DocumentError:
+        return False
+    except FileError:
+        return os.path.exists(path)  # noqa: PTH110 (Path.exists raises where it has no permission)
+
+
+def byte_order_mark(path: Path) -> str:
+    return "\ufeff" if read_bytes(path, MAX_TEXT_BYTES).startswith(codecs.BOM_UTF8) else ""
+
+
 def rewrite(path: Path, old: str, new: str) -> None:
     """Replaces the text that `read_source` gave, unless the file has changed since. Raises FileError."""
     content = read_bytes(path, MAX_TEXT_BYTES)
     if _decode(content) != old:
         raise FileError(_CHANGED)
-    write_atomically(path, new.encode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"), content)
+    write_atomically(path, (byte_order_mark(path) + new).encode(), content)
 
 
 def write_atomically(path: Path, content: bytes, expected: bytes | None = None) -> None:

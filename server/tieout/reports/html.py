@@ -11,6 +11,7 @@ from pathlib import Path
 from zlib import crc32
 
 from tieout import __version__
+from tieout.claims.results import Verdict
 from tieout.facts.model import Fact, Source
 from tieout.facts.shapes import short_paths
 from tieout.project.report import GENERATOR, NOT_CHECKED_CODES, DocumentReport
@@ -26,6 +27,11 @@ _LEGEND = {
     "contradicted": "contradicts it",
     "flagged": "needs a look",
     "unverified": "not verified",
+}
+_VERDICT_WORDS: dict[Verdict, str] = {
+    "supported": "verified",
+    "contradicted": "contradicted",
+    "unverified": "unverified",
 }
 _FOLDERS = re.compile(r"(?<![^\s(\"'])(?:[A-Za-z]:)?[/\\](?:[^\s/\\][^/\\:]*[/\\])+")
 
@@ -117,8 +123,8 @@ class _Article:
             _figure(_percent(validation.verified_rate), f"confidence {_percent(validation.confidence)}"),
         )
         for name, counts in (("Claims", claims), ("Statements", statements)):
-            split = f"{counts['supported']:,} verified, {counts['contradicted']:,} contradicted, "
-            yield name, _figure(f"{counts.total():,}", f"{split}{counts['unverified']:,} unverified")
+            split = (f"{counts[verdict]:,} {word}" for verdict, word in _VERDICT_WORDS.items())
+            yield name, _figure(f"{counts.total():,}", *split)
         sources = f"{len(validation.sources_used)} of {counted(len(validation.registry), 'source')}"
         facts = f"{len(validation.facts_used):,} of {validation.facts_available:,}"
         yield "Facts used", _figure(facts, sources if validation.registry else "")
@@ -143,7 +149,6 @@ class _Article:
         claim, document = mark.claim, self.report.document
         tick = f"{SIGNS[mark.kind]}{mark.number}"
         is_shown = document.block_at(mark.span.start) is not None
-        reasons = [finding.message for finding in mark.findings] or [claim.reason if claim else ""]
         is_decided = claim is not None and claim.verdict != "unverified"
         facts = claim.facts if claim and is_decided else ()
         more = len(facts) - MOST_FACTS_SHOWN
@@ -153,7 +158,7 @@ class _Article:
             tag("td", words_of(document, mark.span)),
             tag(
                 "td",
-                (tag("p", self.locator.shorten(reason)) for reason in reasons),
+                (tag("p", self.locator.shorten(reason)) for reason in mark.reasons),
                 tag("p", f"confidence {_percent(claim.confidence)}", class_="faint") if claim and is_decided else "",
             ),
             tag("td", map(self._fact, facts[:MOST_FACTS_SHOWN]), tag("p", f"and {more:,} more") if more > 0 else ""),
@@ -184,8 +189,8 @@ def _section(title: str, content: Sequence[Content], holder: str = "div") -> Con
     return tag("section", tag("h2", title), tag(holder, content)) if content else ""
 
 
-def _figure(value: str, note: str) -> Content:
-    return [tag("strong", value), tag("span", note, class_="faint")]
+def _figure(value: str, *notes: str) -> Content:
+    return [tag("strong", value), *(tag("span", note, class_="faint") for note in notes)]
 
 
 def _percent(share: float | None) -> str:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tieout.claims.results import Claim, Finding
 from tieout.language.spans import Span
 from tieout.prose.model import OPAQUE, Block, Document
-from tieout.reports.markup import Content, Html, tag
+from tieout.reports.markup import Html, tag
 
 SIGNS = {"supported": "✓", "contradicted": "✗", "flagged": "!", "unverified": "?"}
 
@@ -31,6 +31,10 @@ class Mark(NamedTuple):
     def kind(self) -> str:
         verdict = self.claim.verdict if self.claim else "unverified"
         return "flagged" if self.findings and verdict != "contradicted" else verdict
+
+    @property
+    def reasons(self) -> list[str]:
+        return [finding.message for finding in self.findings] or [self.claim.reason if self.claim else ""]
 
 
 def document_html(document: Document, marks: Sequence[Mark]) -> Iterator[Html]:
@@ -63,17 +67,17 @@ def _marked(block: Block, marks: Sequence[Mark]) -> Iterator[str]:
     yield text[done:]
 
 
-def _rows(parts: Sequence[tuple[Block, Content]]) -> Iterator[Html]:
+def _rows(parts: Sequence[tuple[Block, list[str]]]) -> Iterator[Html]:
     """Header cells have no position of their own, so each column is headed as the checker read it."""
     cells = [(cell, content) for block, content in parts if (cell := block.passage.cell)]
     headers = {cell.column: cell.column_header for cell, _ in cells}
-    written = {block.passage.text: content for block, content in parts if not block.passage.cell}
-    columns = sorted(headers)
+    columns, shown = sorted(headers), "\n".join(headers.values())
+    written = [content for block, content in parts if not block.passage.cell]
+    # One that holds a tick mark, or heads no cell, goes above the table.
+    if apart := [content for content in written if len(content) > 1 or content[0] not in shown]:
+        yield tag("caption", (tag("div", content) for content in apart))
     if any(headers.values()):
-        yield tag("tr", (tag("th", written.pop(headers[column], headers[column])) for column in columns))
+        yield tag("tr", (tag("th", headers[column]) for column in columns))
     for _, row in groupby(cells, key=lambda each: each[0].row):
         contents = {cell.column: content for cell, content in row}
         yield tag("tr", (tag("td", contents.get(column, "")) for column in columns))
-    shown = "\n".join(headers.values())
-    if rest := [content for text, content in written.items() if text not in shown]:
-        yield tag("tr", (tag("th", content) for content in rest))

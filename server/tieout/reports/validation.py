@@ -39,11 +39,16 @@ class Validation:
 
     @cached_property
     def statements(self) -> list[Statement]:
+        """The sentences, and the headings and table cells that make a claim."""
         statements = [Statement(span, []) for span in sorted(self.report.result.sentences)]
         for claim in self.claims if statements else ():
             index = bisect_right(statements, claim.span.start, key=lambda statement: statement.span.start)
             statements[max(0, index - 1)].claims.append(claim)
-        return statements
+        return [statement for statement in statements if statement.claims or not self._is_label(statement.span)]
+
+    def _is_label(self, span: Span) -> bool:
+        block = self.report.document.block_at(span.start)
+        return block is not None and block.passage.kind in ("heading", "cell")
 
     @cached_property
     def statement_counts(self) -> Counter[Verdict]:

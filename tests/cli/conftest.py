@@ -1,0 +1,3 @@
+from project_support import tieout
+
+__all__ = ["tieout"]
