@@ -87,7 +87,7 @@ def test_flat_results(text):
         ("unit,points\nCardiology,9\nOncology,7\n", "Cardiology.points", ()),
         ("region,site,points\nEU,Oslo,1\n,Bonn,9\nUS,Bonn,7\n", "EU.Bonn.points", ()),
         ("metric,1,5,10\nrecall,7,9,11\n", "recall.5", ()),
-        ("site,North,North\nyear,2024,2025\npoints,7,9\n", "points.North.2025", ("site year",)),
+        ("site,North,North\nyear,2024,2025\npoints,7,9\n", "points.North.2025", ()),
     ],
 )
 def test_what_names_a_row(text, key, notes):
