@@ -59,7 +59,8 @@ class DocumentReport:
 
     @property
     def is_complete(self) -> bool:
-        return self.checker is not None and all(each.code not in NOT_CHECKED_CODES for each in self.result.findings)
+        codes = {each.code for each in self.result.findings} | {each.code for each in self.other_findings}
+        return self.checker is not None and "unchecked" not in codes
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -75,4 +76,11 @@ class DocumentReport:
         self.result = Result(findings=(*self.result.findings, Finding(code, "error", span, message)))
 
     def fail(self, error: Exception) -> None:
-        self.refuse("unchecked", f"tieout failed on this document ({type(error).__name__}: {error})")
+        """Names the line of ours that failed, so that the message is enough for a bug report."""
+        from traceback import walk_tb
+
+        steps = ((frame.f_globals.get("__name__", ""), line) for frame, line in walk_tb(error.__traceback__))
+        ours = [f" in {module}:{line}" for module, line in steps if module.startswith("tieout.")]
+        self.refuse(
+            "unchecked", f"tieout failed on this document ({type(error).__name__}{''.join(ours[-1:])}: {error})"
+        )
