@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from tieout.claims.results import Fix, Status, Verdict
+from tieout.claims.results import Status, Verdict
 from tieout.edits.replacing import apply_fixes
 from tieout.facts.readers import SUFFIXES
 from tieout.project.baselines import Since
@@ -52,6 +53,7 @@ class Job:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.workspace = Workspace(options.kpis, Since(options.since) if options.since else None)
+        self.review: Callable[[DocumentReport], None] | None = None
 
     def __call__(self, target: Target) -> Outcome | None:
         """None for a document that was only found and has no link."""
@@ -69,7 +71,7 @@ class Job:
         report = self.workspace.check(path, insist=target.is_named)
         if not report.linked:
             return None
-        fixes, source = _safe_fixes(report), report.document.source
+        fixes, source = report.safe_fixes, report.document.source
         if fixes and self.options.diff:
             from tieout.cli.diff import unified_diff
 
@@ -81,6 +83,8 @@ class Job:
                 report = self.workspace.check(path, insist=True)
             except FileError as error:
                 outcome.trouble = f"{target.path} was not fixed: {error}"
+        if self.review:
+            self.review(report)
         return self._describe(report, outcome)
 
     def _describe(self, report: DocumentReport, outcome: Outcome) -> Outcome:
@@ -91,7 +95,7 @@ class Job:
         outcome.claims = Counter(claim.verdict for claim in report.result.claims)
         outcome.inputs = report.files
         outcome.has_baseline = bool(report.baselines)
-        outcome.fixable = len(_safe_fixes(report))
+        outcome.fixable = len(report.safe_fixes)
         if self.options.format == "json":
             from tieout.reports.json_report import json_entry
 
@@ -102,10 +106,3 @@ class Job:
 
             outcome.rendered = html_article(report, outcome.path)
         return outcome
-
-
-def _safe_fixes(report: DocumentReport) -> list[Fix]:
-    if report.document.syntax == "docx":
-        return []
-    firsts = (next((fix for fix in finding.fixes if fix.safe), None) for finding in report.result.findings)
-    return [fix for fix in firsts if fix]

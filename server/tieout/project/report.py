@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tieout.checks.checker import Checker
-from tieout.claims.results import Code, Finding, Result, Severity, Status
+from tieout.claims.results import Code, Finding, Fix, Result, Severity, Status
 from tieout.facts.factset import FactSet
 from tieout.facts.model import Fact, Place
 from tieout.language.spans import Span
@@ -61,6 +61,14 @@ class DocumentReport:
     def is_complete(self) -> bool:
         codes = {each.code for each in self.result.findings} | {each.code for each in self.other_findings}
         return self.checker is not None and "unchecked" not in codes
+
+    @property
+    def safe_fixes(self) -> list[Fix]:
+        """What `--fix` and an editor's "update all" apply."""
+        if self.document.syntax == "docx":
+            return []
+        firsts = (next((fix for fix in finding.fixes if fix.safe), None) for finding in self.result.findings)
+        return [fix for fix in firsts if fix]
 
     @property
     def files(self) -> tuple[Path, ...]:

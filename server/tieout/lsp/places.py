@@ -1,0 +1,52 @@
+"""Places in data and config files, as locations for the client."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from pathlib import Path
+
+from lsprotocol import types
+
+from tieout.facts.factset import FactSet
+from tieout.facts.model import DataError, Fact, Place
+from tieout.facts.text import decode
+from tieout.project.files import FileError, Files, Version
+from tieout.prose.positions import Encoding, LineIndex
+
+FILES_KEPT = 8
+
+
+class Places:
+    """Its methods may read and parse a file, so they are not for the event loop."""
+
+    def __init__(self, files: Files, encoding: Encoding) -> None:
+        self._files = files
+        self._encoding = encoding
+        self._lines = lru_cache(FILES_KEPT)(self._read_lines)
+        self._file = lru_cache(FILES_KEPT)(lambda name: (Path(name), Path(name).as_uri()))
+
+    def of_fact(self, facts: FactSet | None, fact: Fact) -> types.Location | None:
+        place = facts.place(fact) if facts else None
+        return self.location(place) if place else None
+
+    def location(self, place: Place) -> types.Location:
+        path, uri = self._file(place.file)
+        lines = self._lines(path, self._files.version(path))
+
+        def position(line: int, column: int) -> types.Position:
+            line, column = max(line - 1, 0), max(column - 1, 0)
+            return types.Position(
+                *lines.position(lines.offset(line, column), self._encoding) if lines else (line, column)
+            )
+
+        return types.Location(
+            uri, types.Range(position(place.line, place.column), position(place.end_line, place.end_column))
+        )
+
+    def _read_lines(self, path: Path, version: Version) -> LineIndex | None:
+        """None where every encoding counts alike, or the file is not text."""
+        try:
+            content = self._files.read(path)
+            return None if content.isascii() else LineIndex(decode(content))
+        except (FileError, DataError):
+            return None
