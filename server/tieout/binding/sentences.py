@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -126,14 +126,14 @@ class Sentence:
                 runs.append([figure])
         return next((run for run in runs if mention in run), [mention])
 
-    def before(self, mention: Mention, units: list[int]) -> Iterator[int]:
+    def before(self, mention: Mention, units: Sequence[int]) -> Iterator[int]:
         """Token positions to the left of a mention, nearest first, within its phrase or clause."""
         position = mention.first - 1
         while position >= 0 and units[position] == units[mention.first]:
             yield position
             position -= 1
 
-    def after(self, mention: Mention, units: list[int]) -> Iterator[int]:
+    def after(self, mention: Mention, units: Sequence[int]) -> Iterator[int]:
         position = mention.end
         while position < len(units) and units[position] == units[mention.end - 1]:
             yield position

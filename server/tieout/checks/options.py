@@ -28,10 +28,10 @@ class Options:
         self.index, self.names, self.siblings = binder.index, binder.reader.names, binder.operands.siblings
         choices = [fact for fact in self._with_role("choice") if self._is_choice(self.index.facts[fact])]
         self.choice = self.index.facts[choices[0]] if len(choices) == 1 else None
-        self.feasibility = self._options_of(
+        self.feasibility = self.options_of(
             [f for f in self._with_role("feasible") if isinstance(self.index.facts[f].value, bool)]
         )
-        self.win_shares = self._options_of(
+        self.win_shares = self.options_of(
             [fact for fact in self._with_role("wins") if self._is_share(self.index.facts[fact])]
         )
         self.all = self._all_options()
@@ -53,7 +53,7 @@ class Options:
     def _is_share(self, fact: Fact) -> bool:
         return isinstance(fact.value, float) and (0 < fact.value < 1 or fact.unit.dimension in ("percent", "fraction"))
 
-    def _options_of(self, facts: list[int]) -> list[Option]:
+    def options_of(self, facts: list[int]) -> list[Option]:
         if len(facts) > MOST_OPTIONS:
             return []
         bags = [
@@ -75,7 +75,7 @@ class Options:
         best: list[Option] = []
         for fact in pool[(-self.index.scores(pool, named)).argsort(kind="stable")[:MOST_OPTIONS]].tolist():
             for group in self.siblings.groups_of(fact):
-                options = self._options_of(group.members.tolist())
+                options = self.options_of(group.members.tolist())
                 chosen = self.chosen_among(options)
                 if (
                     len(options) > len(best)

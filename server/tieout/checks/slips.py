@@ -38,7 +38,12 @@ def _states(figure: Figure, value: float) -> bool:
 
 def diagnose(figure: Figure, table: Table, row: int, unit: Unit) -> Slip:
     """What went wrong, given that the figure means this candidate, whose data is in this unit."""
-    candidate, text = table.candidates[row], table.site.reading.passage.text
+    slip = slip_of(figure, table.candidates[row], unit, table.site.reading.passage.text)
+    return slip if slip.remark else slip._replace(remark=_arithmetic(figure, table, row))
+
+
+def slip_of(figure: Figure, candidate: Candidate, unit: Unit, text: str) -> Slip:
+    """The slips of unit, currency and scale, which show without knowing how the value was derived."""
     if candidate.route.clash == "currency":
         return _currency(figure, candidate, unit, text)
     if candidate.route.clash == "dimension":
@@ -60,7 +65,7 @@ def diagnose(figure: Figure, table: Table, row: int, unit: Unit) -> Slip:
             return Slip(figure.whole, "the digits agree, but the data states no unit or scale", is_certain=False)
         if figure.scale_span and not power % 3:
             return _scale(figure, figure.scale_span, power, text, number)
-    return Slip(figure.span, _arithmetic(figure, table, row), number)
+    return Slip(figure.span, "", number)
 
 
 def _is_unit_slip(figure: Figure, candidate: Candidate, unit: Unit) -> bool:

@@ -62,7 +62,30 @@ def evaluate(expression: Expression, lookup: Lookup) -> Quantity:
             truths = [_truth(evaluate(side, lookup)) for side in (left, right)]
             return Quantity(all(truths) if connective == "and" else any(truths))
         case Binary(symbol, left, right):
+            if _converts_units(expression):
+                return _as_written(expression, lookup)
             return _apply(symbol, evaluate(left, lookup), evaluate(right, lookup))
+
+
+def _converts_units(expression: Expression) -> bool:
+    """True for a product such as `cost * rate_pct / 100`, whose writer has seen to the units already."""
+    if not isinstance(expression, Binary) or expression.operator not in "*/":
+        return False
+    return any(_is_conversion(side) or _converts_units(side) for side in (expression.left, expression.right))
+
+
+def _is_conversion(factor: Expression) -> bool:
+    if not isinstance(factor, Constant) or not isinstance(factor.value, Decimal) or factor.unit != NO_UNIT:
+        return False
+    _, digits, power = factor.value.normalize().as_tuple()
+    return digits == (1,) and abs(int(power)) > 1
+
+
+def _as_written(product: Expression, lookup: Lookup) -> Quantity:
+    if isinstance(product, Binary) and product.operator in "*/":
+        sides = (_as_written(side, lookup) for side in (product.left, product.right))
+        return Quantity(_apply(product.operator, *sides).value)
+    return Quantity(evaluate(product, lookup).value)
 
 
 def _truth(quantity: Quantity) -> bool:

@@ -52,6 +52,19 @@ def keys_of(expression: Expression) -> Iterator[str]:
                 yield from keys_of(argument)
 
 
+def with_leaves(expression: Expression, change: Callable[[Ref | Constant], Expression]) -> Expression:
+    match expression:
+        case Binary(operator, left, right):
+            return Binary(operator, with_leaves(left, change), with_leaves(right, change))
+        case Call(function, arguments):
+            return Call(function, tuple(with_leaves(argument, change) for argument in arguments))
+    return change(expression)
+
+
+def with_keys(expression: Expression, change: Callable[[str], str]) -> Expression:
+    return with_leaves(expression, lambda leaf: Ref(change(leaf.key)) if isinstance(leaf, Ref) else leaf)
+
+
 def show(expression: Expression, name: Callable[[str], str] = str, context: int = 0) -> str:
     """The expression as a formula. `name` writes each key, so that it can put values in their place."""
     match expression:

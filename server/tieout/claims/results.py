@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tieout.claims.expressions import Expression
+from tieout.claims.quotes import Quote
 from tieout.facts.model import Fact
 from tieout.language.figures import Figure
 from tieout.language.spans import Span
@@ -34,6 +35,7 @@ class Finding:
     message: str
     fixes: Sequence[Fix] = ()  # may be worked out only when they are read
     facts: tuple[Fact, ...] = ()
+    assisted: bool = False  # it rests on a language model's reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,9 @@ class Claim:
     whole: Span | None = None  # a figure with its currency, scale and unit
     rivals: tuple[Expression, ...] = ()  # other readings that explain a supported figure about as well
     nearest: tuple[Fact, ...] = ()  # what an undecided figure might have meant
+    cited: str = ""  # the key or calculation that a citation pins the figure to
+    evidence: tuple[Quote, ...] = ()
+    assisted: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import fnmatch
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePath
@@ -29,6 +29,10 @@ class FactSet:
         self.files = {file.name: file for file in files}
         unchanged = len(files) == 1 and facts is files[0].facts
         self._by_key = files[0].by_key if unchanged else {fact.key: fact for fact in facts}
+
+    @property
+    def keys(self) -> Collection[str]:
+        return self._by_key.keys()
 
     def get(self, key: str) -> Fact | None:
         """The one fact that a key names, or None if it names none or several."""
@@ -109,7 +113,7 @@ class FactSet:
             index.setdefault(key, []).append(fact)
             if fact.positional and (repeat := _REPEAT.search(key)):
                 index.setdefault(key[: repeat.start()], []).append(fact)
-            if fact.working:
+            if fact.working and fact.address:
                 for alias in _record_names(fact) - {key}:
                     index.setdefault(alias, []).append(fact)
         return index

@@ -1,0 +1,253 @@
+"""Cited figures, each checked against exactly what it cites."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from tieout.binding.candidates import Candidate
+from tieout.binding.labels import read_label
+from tieout.checks.certainty import doubt_about_citation
+from tieout.checks.merging import LaterFixes, each_alone, superseded
+from tieout.checks.outcome import Outcome, facts_of, working
+from tieout.checks.records import describe_source
+from tieout.checks.slips import Slip, slip_of
+from tieout.checks.targets import Registered, Targets, Unknown, Value
+from tieout.claims.agreement import agrees
+from tieout.claims.evaluator import EvaluationError, Quantity, evaluate, quantity_of
+from tieout.claims.expressions import Binary, Constant, Expression, Ref, show
+from tieout.claims.results import Claim, Code, Finding, Fix, Verdict
+from tieout.edits.comments import encode
+from tieout.facts.factset import FactSet
+from tieout.facts.model import Fact
+from tieout.language.conversion import conversion
+from tieout.language.figure_reader import read_figures
+from tieout.language.figures import Figure
+from tieout.language.lexicon import lexicon
+from tieout.language.spans import Span
+from tieout.language.tokens import Tokens
+from tieout.prose.model import Block, Citation, Document
+
+CLEARLY_NAMED = 0.9  # the binder's confidence
+
+
+class _Cited(NamedTuple):
+    quantity: Quantity | None  # None where it has no value
+    facts: tuple[Fact, ...]
+    reason: str
+
+
+class Citations:
+    def __init__(self, facts: FactSet) -> None:
+        self.facts = facts
+        self.targets = Targets(facts)
+        self._cited = lru_cache(maxsize=1 << 14)(self._evaluate)
+        self._agrees = lru_cache(maxsize=1 << 14)(agrees)
+
+    def check(
+        self, document: Document, locale: tuple[str, str], outcomes: list[Outcome]
+    ) -> tuple[list[Outcome], list[Finding]]:
+        """The outcomes with those of the cited figures replaced, and the findings on the citations themselves."""
+        if not document.citations:
+            return outcomes, []
+        figures = [outcome for outcome in outcomes if outcome.claim.figure]
+        ends = [outcome.claim.span.end for outcome in figures]
+        findings: list[Finding] = []
+        taken: set[Span] = set()
+
+        def judge(citation: Citation) -> list[Outcome]:
+            target = self.targets.resolve(citation.source)
+            if isinstance(target, Unknown):
+                findings.append(_bad_citation(document, citation, target))
+            if not isinstance(target, Value | Registered):
+                return []
+            first, last = bisect_left(ends, citation.content.start + 1), bisect_left(ends, citation.content.end + 1)
+            inside = [outcome for outcome in figures[first:last] if outcome.claim.span not in taken]
+            if isinstance(target, Registered):
+                judged = [self._from_source(outcome, target) for outcome in inside]
+            else:
+                judged = list(self._pinned(document, citation, target, inside, locale if first == last else None))
+            taken.update(outcome.claim.span for outcome in judged)
+            return judged
+
+        innermost_first = sorted(document.citations, key=lambda each: each.content.end - each.content.start)
+        return superseded(outcomes, each_alone(innermost_first, judge, lambda each: each.content)), findings
+
+    def _evaluate(self, expression: Expression) -> _Cited:
+        used = facts_of(expression, self.facts)
+        try:
+            return _Cited(evaluate(expression, self.facts.get), used, working(expression, self.facts))
+        except EvaluationError as error:
+            return _Cited(None, used, str(error))
+
+    def _claim(self, prose: Claim, verdict: Verdict, expression: Expression, source: str) -> Claim:
+        _, used, reason = self._cited(expression)
+        return Claim(prose.span, verdict, 1.0, reason, used, expression, prose.figure, prose.whole, cited=source)
+
+    def _states(self, claim: Claim, expression: Expression) -> bool:
+        """The binder's word counts too, as only it knows the scale that the document gives to unscaled data."""
+        if claim.verdict == "supported" and claim.expression == expression:
+            return True
+        quantity = self._cited(expression).quantity
+        return quantity is not None and claim.figure is not None and self._agrees(claim.figure, quantity)
+
+    def _from_source(self, outcome: Outcome, target: Registered) -> Outcome:
+        """A source vouches for the facts that the data takes from it or, if there are none, for any figure."""
+        claim, finding = outcome
+        if claim.verdict != "unverified" or not claim.figure or (finding and finding.code != "unsourced"):
+            return outcome
+        if not target.facts:
+            return Outcome(replace(claim, reason=f"cited to {describe_source(target.source)}, outside the data"))
+        stated = [Ref(fact.key) for fact in target.facts if self._agrees(claim.figure, quantity_of(fact))]
+        if not stated:
+            return outcome
+        return Outcome(replace(self._claim(claim, "supported", stated[0], ""), rivals=tuple(stated[1:])))
+
+    def _pinned(
+        self,
+        document: Document,
+        citation: Citation,
+        target: Value,
+        inside: Sequence[Outcome],
+        locale: tuple[str, str] | None,
+    ) -> Iterator[Outcome]:
+        """With a `locale`, the prose has no figure here, and the cited words are read again."""
+        expression, source = target.expression, citation.source
+        quantity, used, reason = self._cited(expression)
+        if quantity is not None and not isinstance(quantity.value, Decimal):
+            yield from _quoted_text(document, citation, expression, str(quantity.value), used, reason)
+            return
+        inside = list(_overlooked(document, citation, *locale)) if locale else inside
+        unexplained, is_stated = [], False
+        for outcome in inside:
+            claim = outcome.claim
+            if self._states(claim, expression):
+                is_stated = True
+                yield self._right(outcome, expression, source)
+            elif inputs := [Ref(fact.key) for fact in target.inputs if self._states(claim, Ref(fact.key))]:
+                yield Outcome(replace(self._claim(claim, "supported", inputs[0], source), rivals=tuple(inputs[1:])))
+            else:
+                unexplained.append(claim)
+        if is_stated:
+            return
+        meant = unexplained if len(inside) == 1 else _likeliest(unexplained, expression, quantity)
+        if meant and (block := document.block_at(meant[0].span.start)):
+            # A record's id may stand for one of its inputs, as the words around the figure tell.
+            named = meant[0].expression if meant[0].facts and {*meant[0].facts} <= {*target.inputs} else None
+            is_only = len(meant) == 1 and not (named and meant[0].verdict == "unverified")
+            yield self._wrong(document, block, citation, meant[0], named or expression, is_only=is_only)
+
+    def _right(self, outcome: Outcome, expression: Expression, source: str) -> Outcome:
+        prose, finding = outcome
+        if finding and prose.expression == expression and finding.code == "doubtful" and not finding.fixes:
+            return Outcome(self._claim(prose, "unverified", expression, source), finding)  # its sign, or points
+        claim = self._claim(prose, "supported", expression, source)
+        if prose.verdict != "contradicted" or not _names_a_sibling(prose, claim):
+            return Outcome(claim)
+        message = f"This cites {show(expression)}, but the words name {prose.reason}"
+        doubt = Finding("doubtful", "warning", prose.span, message, (), (*claim.facts, *prose.facts))
+        return Outcome(replace(claim, verdict="unverified", nearest=prose.facts), doubt)
+
+    def _wrong(
+        self,
+        document: Document,
+        block: Block,
+        citation: Citation,
+        prose: Claim,
+        expression: Expression,
+        *,
+        is_only: bool,
+    ) -> Outcome:
+        assert prose.figure
+        figure, (quantity, used, reason) = prose.figure, self._cited(expression)
+        if quantity is None:
+            claim = self._claim(prose, "unverified", expression, citation.source)
+            return Outcome(claim, Finding("unsourced", "warning", prose.span, reason, (), used))
+        slip = _slip(figure, quantity, block.passage.text)
+        is_error = slip.is_certain and is_only
+        claim = self._claim(prose, "contradicted" if is_error else "unverified", expression, citation.source)
+        says = reason.replace(" = ", " is ") if isinstance(expression, Ref) else reason
+        message = f"{says}, not {block.passage.text[slice(*figure.whole)]}" + (
+            f": {slip.remark}" if slip.remark else ""
+        )
+        if is_rival := prose.verdict != "unverified" and _names_a_sibling(prose, claim):
+            claim, message = replace(claim, nearest=prose.facts), f"{message}; the words name {prose.reason}"
+
+        def fixes() -> Iterator[Fix]:
+            is_safe = is_error and not is_rival and not doubt_about_citation(block, figure, quantity, used)
+            for position, fix in enumerate(slip.fixes):
+                yield replace(fix, span=block.to_source(fix.span), safe=is_safe and not position)
+
+        code: Code = "contradiction" if is_error else "doubtful"
+        span = block.to_source(slip.span)
+        return Outcome(claim, Finding(code, "error" if is_error else "warning", span, message, LaterFixes(fixes), used))
+
+
+@lru_cache(maxsize=1 << 12)
+def _slip(figure: Figure, quantity: Quantity, text: str) -> Slip:
+    route, value = conversion(quantity.unit, figure.unit), float(quantity.value)
+    factor = route.factor_for(value, figure.value)
+    return slip_of(figure, Candidate("value", value=value * factor, factor=factor, route=route), quantity.unit, text)
+
+
+def _likeliest(claims: list[Claim], expression: Expression, quantity: Quantity | None) -> list[Claim]:
+    """Which of a phrase's figures its citation is for."""
+    if bound := [claim for claim in claims if claim.expression == expression]:
+        return bound
+    fitting = [
+        claim
+        for claim in claims
+        if claim.verdict == "unverified"
+        and claim.figure
+        and not (quantity and conversion(quantity.unit, claim.figure.unit).clash)
+    ]
+    alike = [c for c in fitting if quantity and c.figure and c.figure.unit.dimension == quantity.unit.dimension]
+    return alike or fitting
+
+
+def _names_a_sibling(prose: Claim, cited: Claim) -> bool:
+    if prose.confidence < CLEARLY_NAMED or len(prose.facts) != 1 or len(cited.facts) != 1 or prose.facts == cited.facts:
+        return False
+    named, meant = (
+        {word.term for label in claim.facts[0].labels for word in read_label(label, "en").words}
+        for claim in (prose, cited)
+    )
+    return bool(named & meant) and bool(named - meant)
+
+
+def _overlooked(document: Document, citation: Citation, language: str, decimal_mark: str) -> Iterator[Outcome]:
+    """A citation makes a figure of what would pass for a year or a name."""
+    if block := document.block_at(citation.content.start):
+        start, end = map(block.to_text, citation.content)
+        placed = read_figures(Tokens(block.passage.text, lexicon(language), start, end), decimal_mark)
+        for figure, first, *_ in placed if len(placed) == 1 else ():
+            span, whole = block.to_source(figure.span), block.to_source(figure.whole)
+            yield from [Outcome(Claim(span, "unverified", 0, "", figure=figure, whole=whole))] if not first else []
+
+
+def _quoted_text(
+    document: Document, citation: Citation, expression: Expression, value: str, used: tuple[Fact, ...], reason: str
+) -> Iterator[Outcome]:
+    block = document.block_at(citation.content.start)
+    if block and block.passage.text[slice(*map(block.to_text, citation.content))].casefold() == value.casefold():
+        claim = Claim(citation.content, "supported", 1.0, reason, used, Binary("==", expression, Constant(value)))
+        yield Outcome(replace(claim, cited=citation.source))
+
+
+def _bad_citation(document: Document, citation: Citation, target: Unknown) -> Finding:
+    fixes = LaterFixes(partial(_recitations, document, citation, target.nearest))
+    span = citation.source_span if citation.source else citation.whole
+    return Finding("bad-citation", "error", span, target.message, fixes)
+
+
+def _recitations(document: Document, citation: Citation, names: Sequence[str]) -> Iterator[Fix]:
+    """A name in a tag is replaced as it stands; one in a comment may need quotes."""
+    span = citation.source_span
+    is_quoted = document.source[span.start - 1 : span.start] in "\"'"
+    for name in names:
+        text = encode(name).replace("'", "&#39;").replace("%", "&#37;")
+        yield Fix(f"Cite {name}", span, text if is_quoted or (text == name and " " not in name) else f'"{text}"')

@@ -1,0 +1,223 @@
+"""After a rerun: bind against the earlier data, then evaluate the same expressions on the new."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from tieout.checks.certainty import doubt_about_subject, how_well_named
+from tieout.checks.changes import Changes, Revision
+from tieout.checks.merging import LaterFixes, each_alone, start_of
+from tieout.checks.outcome import Outcome, facts_of
+from tieout.checks.prose import PassageChecker
+from tieout.claims.expressions import show
+from tieout.claims.results import Claim, Finding, Fix, Verdict
+from tieout.prose.model import Document
+
+CLEAR_LEAD = 0.3  # in how well the words name a fact, where 1 is a word of its key beside the figure
+
+
+class Baseline:
+    """The document as it read against one earlier version of the data."""
+
+    def __init__(self, document: Document, outcomes: list[Outcome], passages: PassageChecker, changes: Changes) -> None:
+        self.document, self.passages, self.changes = document, passages, changes
+        self.supported = [each for each in outcomes if each.claim.verdict == "supported" and each.claim.expression]
+
+    @cached_property
+    def worded(self) -> set[str]:
+        return {self.document.source[slice(*each.claim.span)] for each in self.supported if not each.claim.figure}
+
+
+class _Witness(NamedTuple):
+    """A claim that an earlier version supported."""
+
+    claim: Claim
+    baseline: Baseline
+
+    def revision(self) -> Revision:
+        assert self.claim.expression
+        return self.baseline.changes.revise(self.claim.expression, self.claim.figure, self.claim.rivals)
+
+
+def refresh(document: Document, outcomes: list[Outcome], baselines: Sequence[Baseline]) -> list[Outcome]:
+    """`baselines` come latest first."""
+    present = {_place(outcome): outcome for outcome in outcomes}
+    witnesses: dict[tuple[int, bool], list[_Witness]] = defaultdict(list)
+    for baseline in baselines:
+        for outcome in baseline.supported:
+            place, claim = _place(outcome), outcome.claim
+            now = present.get(place)
+            if not now or now.claim.verdict != "supported" or claim.rivals or baseline.changes.touches(claim.facts):
+                witnesses[place].append(_Witness(claim, baseline))
+    unwitnessed = [
+        place for place, now in present.items() if now.finding and now.claim.figure and place not in witnesses
+    ]
+
+    def judge(place: tuple[int, bool]) -> list[Outcome]:
+        now, found = present.get(place), witnesses.get(place)
+        if not found:
+            return [_without_witness(document, present[place], baselines)]
+        outcome = _figure(document, now, found) if found[0].claim.figure else _words(document, now, found[0])
+        return [outcome] if outcome else []
+
+    places = [*witnesses, *unwitnessed]
+    judged = each_alone(places, judge, lambda place: (present.get(place) or witnesses[place][0]).claim.span)
+    for place in places:
+        present.pop(place, None)
+    return sorted([*present.values(), *judged], key=start_of)
+
+
+def _place(outcome: Outcome) -> tuple[int, bool]:
+    return start_of(outcome), outcome.claim.figure is None
+
+
+def _revised(was: Claim, revision: Revision, verdict: Verdict) -> Claim:
+    expression = None if revision.is_gone else revision.expression
+    return Claim(
+        was.span,
+        verdict,
+        was.confidence,
+        revision.reason,
+        revision.facts,
+        expression,
+        was.figure,
+        was.whole,
+        cited=was.cited,
+    )
+
+
+def _figure(document: Document, now: Outcome | None, witnesses: list[_Witness]) -> Outcome | None:
+    witness = max(witnesses, key=lambda each: each.claim.confidence)
+    same = next(each for each in witnesses if each.claim.expression == witness.claim.expression)  # the latest of them
+    was, revision = same.claim, same.revision()
+    if was.cited and (not now or not now.claim.cited or revision.holds or revision.is_gone):
+        return now
+    if revision.holds:
+        return _still_right(now, same, revision)
+    doubt = revision.doubt
+    if now and now.claim.expression != revision.expression:
+        if was.cited and len(now.claim.facts) > 1:
+            return now  # a formula with a star covers other rows now
+        if now.claim.verdict == "supported" and now.claim.expression:
+            lead = -CLEAR_LEAD if revision.is_gone else _lead_over(document, same, now.claim)
+            if lead <= -CLEAR_LEAD:
+                return now
+            if lead < CLEAR_LEAD:  # the writer may have updated it already
+                stale = _stale(document, same, revision, f"it also matches {show(now.claim.expression)}").finding
+                doubtful = stale and replace(stale, code="doubtful", severity="warning")
+                return Outcome(_revised(was, revision, "unverified"), doubtful)
+    for other in (each.revision() for each in witnesses if each.claim.expression != was.expression):
+        doubt = doubt or (f"it could also be {show(other.expression)}" if other.text != revision.text else "")
+    if revision.is_gone:
+        guesses = now.finding.fixes if now and now.finding else ()
+        finding = Finding("stale", "error", was.span, revision.message, guesses, revision.facts)
+        return Outcome(_revised(was, revision, "unverified"), finding)
+    return _stale(document, same, revision, doubt)
+
+
+def _lead_over(document: Document, witness: _Witness, other: Claim) -> float:
+    """How much better the words name the witness's facts than the other reading's."""
+    was, baseline = witness
+    block, rivals = document.block_at(was.span.start), [baseline.changes.old.get(fact.key) for fact in other.facts]
+    if not block or not was.figure or not all(fact and fact.value is not None for fact in rivals):
+        return 0
+    named = partial(how_well_named, baseline.passages, block.passage, was.figure)
+    return named(was.facts) - named(list(filter(None, rivals)))
+
+
+def _stale(document: Document, witness: _Witness, revision: Revision, doubt: str) -> Outcome:
+    was = witness.claim
+    message = f"{revision.message}; check before updating, as {doubt}" if doubt else revision.message
+    fixes = LaterFixes(partial(_update, document, witness, revision.text, doubt))
+    return Outcome(
+        _revised(was, revision, "contradicted"), Finding("stale", "error", was.span, message, fixes, revision.facts)
+    )
+
+
+def _update(document: Document, witness: _Witness, text: str | None, doubt: str) -> Iterator[Fix]:
+    was, baseline = witness
+    block = document.block_at(was.span.start)
+    if not text or not block or not was.figure or text == was.figure.text:
+        return
+    if not doubt and not was.cited:
+        choices = baseline.changes.flipped_choices
+        doubt = doubt_about_subject(baseline.passages, block.passage, was, choices, baseline.worded)
+    title = f"Update to {text} (check first: {doubt})" if doubt else f"Update to {text}"
+    yield Fix(title, block.to_source(was.figure.span), text, safe=not doubt)
+
+
+def _still_right(now: Outcome | None, witness: _Witness, revision: Revision) -> Outcome:
+    """With its neighbours out of date, the new data's reading of a figure is only a guess."""
+    was, doubt, fixes = witness.claim, revision.doubt, now.finding.fixes if now and now.finding else ()
+    if now and now.claim.verdict == "supported" and not doubt:
+        return now
+    if now and now.claim.verdict == "contradicted" and witness.baseline.changes.may_mean_another(now.claim.facts):
+        doubt = f"the words may now mean {now.claim.reason}"
+    elif doubt:
+        doubt, fixes = f"{doubt}, which has changed", ()
+    else:
+        return Outcome(_revised(was, revision, "supported"))
+    finding = Finding(
+        "doubtful", "warning", was.span, f"This is still {revision.reason}, but {doubt}", fixes, revision.facts
+    )
+    return Outcome(_revised(was, revision, "unverified"), finding)
+
+
+def _without_witness(document: Document, now: Outcome, baselines: Sequence[Baseline]) -> Outcome:
+    """A figure that no earlier version supported, and that the new data finds fault with."""
+    claim, finding = now
+    assert finding
+    if not claim.figure or not claim.expression or finding.code not in ("contradiction", "doubtful"):
+        return now
+    for baseline in baselines:
+        changes = baseline.changes
+        if changes.was_stated(claim.figure, claim.expression):
+            revision = changes.revise(claim.expression, claim.figure, ())
+            if not revision.holds and not revision.is_gone:
+                return _stale(
+                    document, _Witness(claim, baseline), revision, revision.doubt or "its fact is not certain"
+                )
+    if not claim.cited:
+        return now
+    expression = claim.expression
+
+    def fixes() -> Iterator[Fix]:
+        has_moved = any(each.changes.doubt_about(facts_of(expression, each.changes.old)) for each in baselines)
+        return (replace(fix, safe=fix.safe and not has_moved) for fix in finding.fixes)
+
+    return Outcome(claim, replace(finding, fixes=LaterFixes(fixes)))
+
+
+def _words(document: Document, now: Outcome | None, witness: _Witness) -> Outcome | None:
+    """Words that the rerun made false are the writer's to mend, so no fix of theirs is ever safe."""
+    was, revision, changes = witness.claim, witness.revision(), witness.baseline.changes
+    if revision.is_gone:
+        return now
+    if now and now.claim.verdict != "unverified":
+        is_decided_anew = bool({*now.claim.facts} & {*revision.facts}) or changes.may_mean_another(now.claim.facts)
+        if (
+            revision.holds == (now.claim.verdict == "supported")
+            or now.claim.confidence > was.confidence
+            or (is_decided_anew and revision.holds)
+        ):
+            return now
+        if now.claim.verdict == "supported" and changes.may_mean_another(now.claim.facts):
+            return now
+    if revision.holds:
+        return (
+            now
+            if changes.may_mean_another(now.claim.facts if now else ())
+            else Outcome(_revised(was, revision, "supported"))
+        )
+    fixes = now.finding.fixes if now and now.finding and now.claim.expression == revision.expression else ()
+    block = document.block_at(was.span.start)
+    written = block.passage.text[slice(*map(block.to_text, was.span))] if block else ""
+    message = f"“{written}” no longer holds: {revision.message}"
+    return Outcome(
+        _revised(was, revision, "contradicted"),
+        Finding("contradiction", "error", was.span, message, fixes, revision.facts),
+    )
