@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.binding.binder import Binder, Question
+from tieout.binding.binder import Binder, Question, anchor_from
 from tieout.binding.candidates import NOTHING
-from tieout.binding.context import Site
+from tieout.binding.context import sites_of
 from tieout.binding.network import Inputs
+from tieout.binding.sentences import Anchor, Mention
 from tieout.binding.surroundings import surroundings_of
 from tieout.checks.prose import locale_of
 from tieout.claims.agreement import accepted_range, covers
 from tieout.facts.factset import FactSet, combine
+from tieout.facts.model import Fact
 from tieout.facts.readers import read_data
 from tieout.language.figure_reader import read_figures
 from tieout.language.figures import Figure
@@ -34,11 +37,7 @@ ABSENT, BEYOND = map(NOTHING.index, ("absent", "beyond"))
 WORDED = {"direction", "comparison", "superlative", "threshold", "category", "name"}
 
 
-@dataclass
-class Example:
-    case: str
-    label: str  # right, wrong or absent
-    is_figure: bool
+class Example(NamedTuple):
     inputs: Inputs
     answers: Flags  # the candidates that may be the one meant
 
@@ -50,36 +49,43 @@ def read_cases(path: Path) -> list[Json]:
 
 def open_case(case: Json) -> tuple[Document, FactSet]:
     facts = combine([read_data(name, case["files"][name].encode()) for name in case["data"]])
+    if dropped := case.get("dropped"):
+        facts = FactSet([fact for fact in facts.facts if dropped not in fact.labels])
     return read_document(case["document"], case["files"][case["document"]]), facts
 
 
-def questions(case: Json) -> Iterator[tuple[Question, Json | None]]:
-    """Each mention's question, with the label that lies on it."""
+def questions(case: Json, random: Random | None = None) -> Iterator[tuple[Question, Json | None, Flags | None]]:
+    """Each mention's question, with the label that lies on it and its right answers.
+
+    A decided figure anchors the later ones. Here its label stands in for the model, and fails as often as that does.
+    """
+    random = random or Random(case["id"])
     document, facts = open_case(case)
     binder = Binder(facts, *locale_of(document), {})
     readings = [binder.reader.read(block.passage) for block in document.blocks]
     labels = [(Span(label["start"], label["end"]), label) for label in case["labels"]]
+    wrong_names = [span for span, label in labels if (label["label"], label["kind"]) == ("wrong", "name")]
     for block, reading, around in zip(document.blocks, readings, surroundings_of(readings), strict=True):
-        for number, sentence in enumerate(reading.sentences):
-            whole = block.to_source(sentence.span)
-            has_wrong_name = any(
-                span.overlaps(whole) and (label["label"], label["kind"]) == ("wrong", "name") for span, label in labels
-            )
-            for mention in () if has_wrong_name else sentence.mentions:
-                place = block.to_source(mention.span)
-                if question := binder.question(Site(mention, reading, number, around)):
-                    yield question, next((label for span, label in labels if span.overlaps(place)), None)
+        settled: dict[Mention, Anchor] = {}
+        for site in sites_of(reading, around, settled):
+            if any(map(block.to_source(site.sentence.span).overlaps, wrong_names)) or not (
+                question := binder.question(site)
+            ):
+                continue
+            place = block.to_source(site.mention.span)
+            label = next((label for span, label in labels if span.overlaps(place)), None)
+            answers = answers_to(question, label)
+            if answers is not None and random.random() < (0.7 if label and label["label"] == "wrong" else 0.9):
+                settled[site.mention] = anchor_from(question.table, answers / answers.sum() * random.uniform(0.7, 1))
+            yield question, label, answers
 
 
 def examples_of(case: Json) -> list[Example]:
-    examples = []
-    for question, label in questions(case):
-        answers = answers_to(question, label)
-        if answers is not None:
-            inputs = Inputs(*(array.astype(np.float16) for array in question.inputs))
-            name = label["label"] if label and label["label"] in ("right", "wrong") else "absent"
-            examples.append(Example(case["id"], name, question.table.site.mention.figure is not None, inputs, answers))
-    return examples
+    return [
+        Example(Inputs(*(array.astype(np.float16) for array in question.inputs)), answers)
+        for question, _, answers in questions(case)
+        if answers is not None
+    ]
 
 
 def answers_to(question: Question, label: Json | None) -> Flags | None:
@@ -92,6 +98,8 @@ def answers_to(question: Question, label: Json | None) -> Flags | None:
     if label["label"] not in ("right", "wrong") or (figure and label["kind"] in WORDED and not is_right):
         return None
     fitting = table.is_something & (table.holds == is_right)
+    if figure and not is_right and label["kind"] == "unit":
+        fitting = table.is_something.copy()  # per cent for points leaves the digits right
     if figure and not is_right and label["kind"] not in ("scale", "unit"):
         fitting &= _gives(question, figure, label["fix"] or "")
     if "facts" in label:
@@ -112,22 +120,25 @@ def _gives(question: Question, figure: Figure, fix: str) -> Flags:
     return np.array([covers(right, accepted_range(right), value) for value in question.table.values])
 
 
+def address_of(fact: Fact) -> tuple[str, ...]:
+    return plain_address([fact.file, *fact.address])
+
+
+def plain_address(address: Sequence[str | int]) -> tuple[str, ...]:
+    return tuple(map(str, address[:-1] if address[-1] == "value" else address))
+
+
 def _overlap(question: Question, label: Json) -> NDArray[np.float64]:
     """How far each candidate's facts are the label's, from 0 to 1."""
-    table = question.table
-    meant = {tuple(map(str, address)) for address in label["facts"]}
-    meant = {address[:-1] if address[-1] == "value" else address for address in meant}
-    places = []
-    for operand in table.field.operands:
-        addresses = ((fact.file, *map(str, fact.address)) for fact in map(table.index.facts.__getitem__, operand.facts))
-        places.append({address[:-1] if address[-1] == "value" else address for address in addresses})
+    table, meant = question.table, set(map(plain_address, label["facts"]))
+    places = [*({address_of(table.index.facts[fact]) for fact in each.facts} for each in table.field.operands), set()]
     shares = []
-    for candidate in table.candidates:
-        used = [*places, set()][candidate.first] | [*places, set()][candidate.second]
-        if candidate.operation == "rank":  # labels name some or all of the rivals
-            shares.append(float(places[candidate.first] <= meant and (meant <= used or len(used & meant) > 2)))
-        elif candidate.first >= 0 and table.field.operands[candidate.first].kind == "count":
-            shares.append(0.5 + len(used & meant) / len(used | meant) / 2 if label["kind"] == "count" else 0)
-        else:
-            shares.append(len(used & meant) / len(used | meant) if used else 0)
-    return np.array(shares)
+    for operation, first, second, *_ in table.candidates:
+        used = places[first] | places[second]
+        share = len(used & meant) / len(used | meant)
+        if operation == "rank":  # labels name some or all of the rivals
+            share = places[first] <= meant and (meant <= used or len(used & meant) > 2)
+        elif first >= 0 and table.field.operands[first].kind == "count":
+            share = (1 + share) / 2 if label["kind"] == "count" else 0
+        shares.append(share)
+    return np.array(shares, np.float64)

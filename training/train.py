@@ -15,20 +15,22 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from examples import Example, examples_of, read_cases
 
+from examples import Example, Json, examples_of, read_cases
 from tieout.binding.context import ANCHORS, BEFORE, FAR_ANCHORS, RINGS
 from tieout.binding.network import WEIGHTS, Inputs, forward
+from variants import variants_of
 
 CORPUS = Path(__file__).with_name("corpus")
 WORDS, NAMES, DESCRIPTORS, CANDIDATES, HIDDEN, DECISION = 48, 64, 32, 64, 48, 48
 BATCH = 48
-EPOCHS = 14
+VARIANTS = 2
+EPOCHS = 5
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.1
 DROPOUT = 0.15
 BLINDFOLD = 0.1  # the chance that a ring of context is hidden, so that no one ring is relied on
-CONTEXT_COLUMNS = [RINGS.index(name) for name in (*BEFORE[:6], *ANCHORS, *FAR_ANCHORS)]
+CONTEXT_COLUMNS = [RINGS.index(name) for name in (*BEFORE[:8], *ANCHORS, *FAR_ANCHORS)]
 
 Weights = dict[str, torch.Tensor]
 Batch = tuple[Inputs, torch.Tensor]
@@ -123,6 +125,10 @@ def _train_member(seed: int) -> dict[str, np.ndarray]:
     return train_member(EXAMPLES, seed)
 
 
+def examples_with_variants(case: Json) -> list[Example]:
+    return [example for each in (case, *variants_of(case, VARIANTS)) for example in examples_of(each)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hold-out", default="^$", metavar="REGEX", help="leave out the cases whose id matches")
@@ -132,7 +138,7 @@ def main() -> None:
     cases = [case for path in sorted(CORPUS.glob("*.jsonl")) for case in read_cases(path)]
     cases = [case for case in cases if not re.search(args.hold_out, case["id"])]
     with ProcessPoolExecutor() as pool:
-        EXAMPLES.extend(example for found in pool.map(examples_of, cases, chunksize=8) for example in found)
+        EXAMPLES.extend(example for found in pool.map(examples_with_variants, cases, chunksize=8) for example in found)
     print(f"{len(EXAMPLES)} examples from {len(cases)} reports", flush=True)
     with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
         members = list(pool.map(_train_member, range(args.members)))

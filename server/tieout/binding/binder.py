@@ -15,7 +15,8 @@ from tieout.binding.context import Site, neighbours_of, rings_of, salience_of
 from tieout.binding.index import FactIndex, Floats
 from tieout.binding.network import Inputs, forward, trained_weights
 from tieout.binding.operands import BEST_NAMED, Operand, Operands
-from tieout.binding.reading import Reader, Weights
+from tieout.binding.reading import FAINTEST, Reader, Weights, merge
+from tieout.binding.sentences import Anchor
 from tieout.binding.word_features import DescriptorFeatures, mention_features
 from tieout.claims.expressions import Binary, Call, Constant, Expression
 from tieout.facts.factset import FactSet
@@ -45,10 +46,19 @@ class Binder:
         neighbours = neighbours_of(site)
         rings = rings_of(site, neighbours, self.index)
         salience = salience_of(site, rings)
-        operands = self._operands(site, salience)
+        anchored: Weights = {}
+        for name, factor in (
+            ("anchor before", 1),
+            ("anchor after", 1),
+            ("anchor in sentence", 0.8),
+            ("last anchor", 0.6),
+        ):
+            for figure in neighbours[name]:
+                merge(anchored, site.anchor_of(figure).facts, factor)
+        operands = self._operands(site, salience, [fact for fact, share in anchored.items() if share > 0.25])
         if not operands:
             return None
-        field = Field.of(operands, salience, self.index)
+        field = Field.of(operands, salience, anchored, self.index)
         if not field.descriptors:
             return None
         found, express, polarity = self._candidates(site, field)
@@ -62,18 +72,26 @@ class Binder:
         )
         return Question(table, inputs, express)
 
-    def _operands(self, site: Site, salience: Weights) -> Sequence[Operand]:
+    def _operands(self, site: Site, salience: Weights, anchored: Sequence[int]) -> Sequence[Operand]:
         mention = site.mention
         if mention.statement:
             return [*map(self.operands.of_fact, self.operands.best(mention.statement.facts, salience, BEST_NAMED))]
-        near = self.operands.near(salience, mention.matches.facts if mention.matches else None)
+        if mention.cue and mention.cue.family == "significance":
+            p_values = self.index.with_role("p_value")
+            return [
+                *map(
+                    self.operands.of_fact,
+                    self.operands.best(p_values[self.index.values[p_values] <= 1], salience, BEST_NAMED),
+                )
+            ]
+        near = self.operands.near(salience, mention.matches.facts if mention.matches else None, anchored)
         return with_rivals(near, self.operands) if mention.cue and mention.cue.family in RANKING else near
 
     def _candidates(self, site: Site, field: Field) -> tuple[Iterator[Candidate], Express, Sequence[int]]:
         mention, neutral = site.mention, [1] * len(field.operands)
         if mention.figure:
             found = figure_candidates(mention.figure, field, self.index, site.surroundings.implied_scale)
-            return found, partial(figure_expression, field=field, index=self.index), neutral
+            return found, partial(figure_expression, figure=mention.figure, field=field, index=self.index), neutral
         if mention.cue:
             comparison = Comparison(site, mention.cue, field, self.reader.names)
             return comparison.candidates(), comparison.expression, [*map(comparison.polarity, field.operands)]
@@ -104,3 +122,17 @@ def odds_of(question: Question) -> Floats:
     """The probability of each candidate, as the committee's mean."""
     odds: Floats = np.exp(forward(question.inputs, trained_weights())[1]).mean(axis=0)[:, 0]
     return odds
+
+
+def anchor_from(table: Table, odds: Floats) -> Anchor:
+    """What a decided figure tells its neighbours."""
+    anchor = Anchor({}, {})
+    for row in np.flatnonzero((odds > FAINTEST) & table.is_something).tolist():
+        operands = [table.field.operands[number] for number in table.candidates[row][1:3] if number >= 0]
+        for operand in operands:
+            share = odds[row] / len(operands)
+            for weights, keys in zip(
+                anchor, (operand.facts * (operand.kind == "fact"), operand.descriptors), strict=True
+            ):
+                weights.update({key: weights.get(key, 0) + share for key in keys})
+    return anchor

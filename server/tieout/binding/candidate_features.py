@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.binding.candidates import OPERATIONS, Candidate, Field, unit_of_operand
+from tieout.binding.candidates import OPERATIONS, Candidate, Field, has_digits_of, unit_of_operand
 from tieout.binding.context import Site
 from tieout.binding.index import FactIndex, Floats
 from tieout.binding.operands import KINDS, Operand
@@ -27,7 +27,8 @@ ANCHORED_BY = (
 )
 OPERATION_NUMBER = {name: number for number, name in enumerate(OPERATIONS)}
 CLASHES = ("currency", "points", "dimension")
-OPERAND_WIDTH = len(KINDS) + len(ANCHORED_BY) + 14
+ANCHOR_WIDTH = len(ANCHORED_BY) + 4
+OPERAND_WIDTH = len(KINDS) + ANCHOR_WIDTH + 14
 FIT_WIDTH = 24
 TINY = 1e-12
 
@@ -67,24 +68,17 @@ def _operand_features(site: Site, field: Field, neighbours: Mapping[str, Sequenc
     row = {operand.facts[0]: number for number, operand in enumerate(field.operands) if operand.kind == "fact"}
     for column, name in enumerate(ANCHORED_BY):
         for figure in neighbours[name]:
-            for fact in figure.anchor.keys() & row.keys():
-                features[row[fact], column] = max(features[row[fact], column], figure.anchor[fact])
+            for fact, share in site.anchor_of(figure).facts.items():
+                # Lists tend to follow the data's order, so the neighbours of an anchored fact count too.
+                for step, shift in ((0, 0), (1, 1), (-1, 2)) if column < 2 else ((0, 0),):
+                    if fact + step in row:
+                        at = row[fact + step], column if not shift else len(ANCHORED_BY) + 2 * column + shift - 1
+                        features[at] = max(features[at], share)
     shortfall = field.scores[:-1].max() - field.scores[:-1]
-    features[:-1, len(ANCHORED_BY)] = np.minimum(shortfall, 3) / 2
-    features[:-1, len(ANCHORED_BY) + 1] = shortfall < 1e-4
-    features[:-1, len(ANCHORED_BY) + 2 :] = [
-        _operand_traits(each, site.mention.figure, index) for each in field.operands
-    ]
+    features[:-1, ANCHOR_WIDTH] = np.minimum(shortfall, 3) / 2
+    features[:-1, ANCHOR_WIDTH + 1] = shortfall < 1e-4
+    features[:-1, ANCHOR_WIDTH + 2 :] = [_operand_traits(each, site.mention.figure, index) for each in field.operands]
     return features
-
-
-def _has_digits_of(figure: Figure, values: Floats) -> Flags:
-    """Whether the values round to the figure under some power of ten."""
-    low, high = accepted_range(figure)
-    if not figure.value or figure.hedge in ("over", "under"):
-        return np.zeros(values.shape, bool)
-    shifted = np.abs(values) / 10 ** np.round(_log(values / figure.value))
-    return (low <= shifted) & (shifted <= high)
 
 
 class Table:
@@ -164,15 +158,24 @@ class Table:
             echo = np.zeros(len(self.first))
             for mention in neighbours[name]:
                 assert mention.figure
-                trust = min(mention.figure.significant_digits, 3) / 3 * (1 - min(sum(mention.anchor.values()), 1) / 2)
-                echo = np.maximum(echo, trust * _has_digits_of(mention.figure, self.derived).any(axis=0))
+                trust = (
+                    min(mention.figure.significant_digits, 3)
+                    / 3
+                    * (1 - max(mention.anchor.facts.values(), default=0) / 2)
+                )
+                echo = np.maximum(echo, trust * has_digits_of(mention.figure, self.derived).any(axis=0))
             columns.append(echo)
         return [column * self.is_pair for column in columns]
 
     def _unit_columns(self) -> list[Floats | Flags]:
         figure = self.site.mention.figure
+        floor = 2 * 10.0**-figure.decimals if figure else 0  # 0 and 3 are of one magnitude
         clashes = np.array([route.clash for route in self.routes])
-        distance = np.abs(_log(self.values) - np.log10(abs(figure.value) + TINY)) if figure else np.zeros(len(clashes))
+        distance = (
+            np.abs(_log(np.abs(self.values) + floor) - np.log10(abs(figure.value) + floor + TINY))
+            if figure
+            else np.zeros(len(clashes))
+        )
         is_whole = np.abs(self.values - np.round(self.values)) < 1e-9
         return [
             *(clashes == clash for clash in CLASHES),
@@ -213,7 +216,7 @@ class Table:
         for row in np.flatnonzero(is_near).tolist() if len(text) > 1 else ():
             if len(other := f"{sizes[row] / step:.0f}") == len(text):
                 typos[:, row] = sorted(other) == sorted(text), sum(map(str.__ne__, other, text)) == 1
-        same_digits = misses & _has_digits_of(figure, self.values)
+        same_digits = misses & has_digits_of(figure, self.values)
         return [
             self.holds * (digits > 1),
             self.holds * (digits > 2),
@@ -223,7 +226,7 @@ class Table:
             *(typo * min(len(text), 4) / 3 for typo in typos),
             same_digits * digits / 3,
             (misses & (np.abs(np.abs(self.values / self.factors) - written) <= step / 2)) * digits / 3,
-            (misses & _has_digits_of(figure, self.derived).any(axis=0)) * digits / 3,
+            (misses & has_digits_of(figure, self.derived).any(axis=0)) * digits / 3,
             *self._swap_columns(misses, digits),
         ]
 

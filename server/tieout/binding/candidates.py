@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.binding.index import UNNAMED_COST, FactIndex
+from tieout.binding.index import UNNAMED_COST, FactIndex, Floats
 from tieout.binding.operands import COUNTING_UNIT, Operand
 from tieout.binding.reading import Weights
+from tieout.claims.agreement import accepted_range
 from tieout.claims.expressions import Binary, Constant, Expression
 from tieout.language.conversion import Conversion, conversion
 from tieout.language.figures import Figure
@@ -26,8 +28,13 @@ SYMBOLS = {"difference": "-", "change": "/", "ratio": "/", "addition": "+", "pro
 NO_OPERAND = -1
 BEST_PAIRS = 40
 WIDEST_MISS = 12  # a derivation that is further off than this factor is not what was meant
-DIFFERENCE_COST = 0.15
-SIBLING_BONUS = 0.4
+MOST_PARTNERS = 12
+TELLING_REACH = 2.0
+SIBLING_BONUS = 0.5
+ANCHOR_BONUS = 0.6
+UNIT_BONUS = 0.25
+KIND_MERIT = {"fact": 0, "sum": -0.4, "mean": -0.9, "count": -9, "rivals": -9}
+YARDSTICKS = frozenset({"earlier", "current", "target", "limit", "total", "high", "low"})
 
 
 class Candidate(NamedTuple):
@@ -48,9 +55,10 @@ class Field:
     membership: NDArray[np.float32]  # a last row of zeros stands for NO_OPERAND
     scores: NDArray[np.float32]
     weights: NDArray[np.float32]
+    anchored: Weights  # the facts that the sentence's other figures are about
 
     @classmethod
-    def of(cls, operands: Sequence[Operand], salience: Weights, index: FactIndex) -> Field:
+    def of(cls, operands: Sequence[Operand], salience: Weights, anchored: Weights, index: FactIndex) -> Field:
         descriptors = sorted(set(salience).union(*(operand.descriptors for operand in operands)))
         column = {descriptor: number for number, descriptor in enumerate(descriptors)}
         membership = np.zeros((len(operands) + 1, len(descriptors)), np.float32)
@@ -58,28 +66,76 @@ class Field:
         membership[rows, [column[each] for operand in operands for each in operand.descriptors]] = 1
         named = np.array([salience.get(descriptor, 0) for descriptor in descriptors])
         weights = (named - UNNAMED_COST * index.required[descriptors]).astype(np.float32)
-        return cls(operands, descriptors, membership, membership @ weights, weights)
+        return cls(operands, descriptors, membership, membership @ weights, weights, anchored)
 
 
 def unit_of_operand(operand: Operand, index: FactIndex) -> Unit:
     return NO_UNIT if operand.unit_id == COUNTING_UNIT else index.units[operand.unit_id]
 
 
-def likely_pairs(field: Field, index: FactIndex) -> list[tuple[int, int]]:
-    """Pairs that are well named together and differ little; the better named comes first in each."""
-    membership, scores = field.membership[:-1], field.scores[:-1]
-    required = membership * index.required[field.descriptors]
-    sizes = required.sum(axis=1)
-    own = sizes[:, None] - required @ required.T
-    together = scores[:, None] + scores - (membership * field.weights) @ membership.T
-    merit = (together + np.maximum(scores[:, None], scores)) / 2 - DIFFERENCE_COST * (own + own.T)
-    merit += SIBLING_BONUS * (np.maximum(own, own.T) <= 1)
-    costs = np.array([{"fact": 0, "sum": 0.4, "mean": 0.8}.get(operand.kind, 9) for operand in field.operands])
-    merit -= costs[:, None] + costs
-    merit[np.tril_indices(len(scores))] = -np.inf
-    best = np.argsort(-merit, axis=None, kind="stable")[: min(BEST_PAIRS, len(scores) * (len(scores) - 1) // 2)]
-    pairs = zip(*(side.tolist() for side in np.divmod(best, len(scores))), strict=True)
-    return [(a, b) if scores[a] >= scores[b] else (b, a) for a, b in pairs]
+def pair_merits(field: Field, index: FactIndex) -> NDArray[np.float32]:
+    """High for two operands that are well named together and differ little. Each pair is scored once."""
+    operands, membership, scores = field.operands, field.membership[:-1], field.scores[:-1]
+    # Prose seldom names the period or the target that it compares with.
+    costs = [
+        0.1 if each.period or each.roles & YARDSTICKS else 0.3 * (not each.is_optional)
+        for each in map(index.descriptors.__getitem__, field.descriptors)
+    ]
+    named = field.weights + UNNAMED_COST * index.required[field.descriptors]
+    gains = (0.55 * named - costs * (named < 0.5) - 0.12 * index.required[field.descriptors]).astype(np.float32)
+    own = (membership @ gains) - (membership * gains) @ membership.T
+    columns = {
+        identity: number for number, identity in enumerate({each for operand in operands for each in operand.groups})
+    }
+    belongs = np.zeros((len(operands), len(columns)), np.float32)
+    for row, operand in enumerate(operands):
+        belongs[row, [columns[identity] for identity in operand.groups]] = 1
+    units = np.array([operand.unit_id for operand in operands])
+    extras = np.array(
+        [
+            KIND_MERIT[operand.kind] + ANCHOR_BONUS * field.anchored.get(operand.facts[0], 0) * (operand.kind == "fact")
+            for operand in operands
+        ]
+    )
+    merit = scores[:, None] + own + extras[:, None] + extras
+    merit = (
+        np.maximum(merit, merit.T) + SIBLING_BONUS * (belongs @ belongs.T > 0) + UNIT_BONUS * (units[:, None] == units)
+    )
+    merits: NDArray[np.float32] = np.where(np.tri(len(operands), dtype=bool), -np.inf, merit)
+    return merits
+
+
+def best_pairs(merits: NDArray[np.float32], field: Field, count: int) -> list[tuple[int, int]]:
+    """The better named comes first in each pair. No one operand may fill the list."""
+    uses, pairs = Counter[int](), []
+    best = np.argsort(-merits, axis=None, kind="stable")[: min(4 * count, int(np.isfinite(merits).sum()))]
+    for pair in zip(*(side.tolist() for side in np.divmod(best, len(merits))), strict=True):
+        first, second = pair if field.scores[pair[0]] >= field.scores[pair[1]] else pair[::-1]
+        uses[first] += 1
+        if uses[first] <= MOST_PARTNERS:
+            pairs.append((first, second))
+    return pairs[:count]
+
+
+def _telling_pairs(merits: NDArray[np.float32], field: Field, figure: Figure) -> list[tuple[int, int]]:
+    """Fairly likely pairs whose arithmetic gives the written digits, lest a right figure be taken for a wrong one."""
+    if figure.significant_digits < 2:
+        return []
+    values = np.array([operand.value or np.nan for operand in field.operands])
+    ratios = values[:, None] / values
+    derived = np.nan_to_num(np.stack([values[:, None] - values, values[:, None] + values, ratios, ratios - 1]))
+    fits = has_digits_of(figure, derived).any(axis=0)
+    return best_pairs(np.where((fits | fits.T) & (merits > merits.max() - TELLING_REACH), merits, -np.inf), field, 3)
+
+
+def has_digits_of(figure: Figure, values: Floats) -> NDArray[np.bool_]:
+    """Whether the values round to the figure under some power of ten."""
+    low, high = accepted_range(figure)
+    if not figure.value or figure.hedge in ("over", "under"):
+        return np.zeros(values.shape, bool)
+    sizes = np.abs(values) + 1e-12
+    shifted = sizes / 10 ** np.round(np.log10(sizes / abs(figure.value)))
+    return (low <= shifted) & (shifted <= high)
 
 
 def are_comparable(first: Unit, second: Unit) -> bool:
@@ -107,7 +163,7 @@ def _derivations(first: Unit, second: Unit, written: Unit, scale: float) -> list
 def _derive(name: str, first: float, second: float) -> float:
     if name in ("ratio", "change"):
         return first / second - (name == "change") if second else 0
-    return first - second if name == "difference" else first + second if name == "addition" else first * second
+    return abs(first - second) if name == "difference" else first + second if name == "addition" else first * second
 
 
 def figure_candidates(figure: Figure, field: Field, index: FactIndex, scale: float) -> Iterator[Candidate]:
@@ -124,11 +180,11 @@ def figure_candidates(figure: Figure, field: Field, index: FactIndex, scale: flo
             yield candidate("value", number, NO_OPERAND, operand.value, route)
             if number < 6 and figure.unit.dimension == "percent" and 0 < operand.value < _whole(unit):
                 yield candidate("remainder", number, NO_OPERAND, _whole(unit) - operand.value, route)
-    for pair in likely_pairs(field, index):
+    merits = pair_merits(field, index)
+    for pair in dict.fromkeys(best_pairs(merits, field, BEST_PAIRS) + _telling_pairs(merits, field, figure)):
         for first, second in (pair, pair[::-1]):
             for name, rescale, route in _derivations(units[first], units[second], figure.unit, scale):
-                is_ordered = name in ("ratio", "change") or (name == "difference" and figure.signed)
-                if first == pair[0] or is_ordered:
+                if first == pair[0] or name in ("ratio", "change"):
                     value = _derive(name, field.operands[first].value, field.operands[second].value * rescale)
                     found = candidate(name, first, second, value, route)
                     if _is_in_reach(abs(found.value), figure, name):
@@ -145,12 +201,16 @@ def _whole(unit: Unit) -> int:
     return 100 if unit.dimension == "percent" else 1
 
 
-def figure_expression(candidate: Candidate, field: Field, index: FactIndex) -> Expression:
+def figure_expression(candidate: Candidate, figure: Figure, field: Field, index: FactIndex) -> Expression:
     operand = field.operands[candidate.first]
     first = operand.expression(index)
     if candidate.operation == "value":
         return first
     if candidate.operation == "remainder":
         return Binary("-", Constant(Decimal(_whole(unit_of_operand(operand, index)))), first)
-    derived = Binary(SYMBOLS[candidate.operation], first, field.operands[candidate.second].expression(index))
+    other = field.operands[candidate.second]
+    sides = [first, other.expression(index)]
+    if candidate.operation == "difference" and (operand.value < other.value) != (figure.value < 0):
+        sides.reverse()
+    derived = Binary(SYMBOLS[candidate.operation], *sides)
     return Binary("-", derived, Constant(Decimal(1))) if candidate.operation == "change" else derived

@@ -8,7 +8,16 @@ from decimal import Decimal
 
 import numpy as np
 
-from tieout.binding.candidates import NO_OPERAND, Candidate, Field, are_comparable, likely_pairs, unit_of_operand
+from tieout.binding.candidates import (
+    BEST_PAIRS,
+    NO_OPERAND,
+    Candidate,
+    Field,
+    are_comparable,
+    best_pairs,
+    pair_merits,
+    unit_of_operand,
+)
 from tieout.binding.context import Site
 from tieout.binding.names import Names
 from tieout.binding.operands import Operand, Operands
@@ -43,9 +52,10 @@ class Comparison:
         self.cue, self.field, self.names, self.index = cue, field, names, names.index
         tokens, first = site.sentence.tokens, site.mention.first
         self.is_negated = site.sentence.is_negated(site.mention)
-        self.is_of_loss = any("negative" in token.roles for token in tokens.items)
+        self.is_of_loss = any(token.roles & {"negative", "outlay"} for token in tokens.items)
         before = first - 1 - (tokens.word(first - 1) == "-")
         ordinal = tokens.lexicon.ordinals.at(tokens.words, before) if before >= 0 else None
+        self.baseline = names.alpha if cue.family == "significance" else 0.0
         self.rank = ordinal[1] if ordinal else 1
 
     def candidates(self) -> Iterator[Candidate]:
@@ -58,10 +68,13 @@ class Comparison:
                 elif len(operand.facts) >= self.rank - 1:
                     yield self._candidate("rank", subject, number)
             return
+        if self.cue.family == "significance":
+            yield from (self._candidate("sign", number, NO_OPERAND) for number in range(len(operands)))
+            return
         if self.cue.family in ("direction", "improvement", "comparison"):
             facts = (number for number, operand in enumerate(operands[:BEST_SUBJECTS]) if operand.kind == "fact")
             yield from (self._candidate("sign", number, NO_OPERAND) for number in facts)
-        for pair in likely_pairs(self.field, self.index):
+        for pair in best_pairs(pair_merits(self.field, self.index), self.field, BEST_PAIRS):
             if are_comparable(*(unit_of_operand(operands[number], self.index) for number in pair)):
                 yield self._candidate("comparison", *pair)
                 yield self._candidate("comparison", *pair[::-1])
@@ -85,6 +98,8 @@ class Comparison:
             and (bound := (self._roles(second) - self._roles(first)) & {"low", "high"})
         ):
             sign *= 1 if "low" in bound else -1
+        elif family == "significance":
+            sign = -sign
         elif family in OF_MERIT:
             sign *= self.polarity(first) or 1
         allows_equal = family in RANKING or (family, self.cue.sign) in (("attainment", 1), ("bound", -1))
@@ -111,7 +126,7 @@ class Comparison:
 
     def _candidate(self, operation: str, first: int, second: int) -> Candidate:
         subject, other = self._sides(operation, first, second)
-        left, right = subject.value, 0.0
+        left, right = subject.value, self.baseline
         if other:
             right = (
                 other.value * unit_of_operand(subject, self.index).combine("<", unit_of_operand(other, self.index))[0]
@@ -126,7 +141,10 @@ class Comparison:
 
     def expression(self, candidate: Candidate) -> Expression:
         subject, other = self._sides(*candidate[:3])
-        left, right = subject.expression(self.index), other.expression(self.index) if other else Constant(Decimal())
+        left, right = (
+            subject.expression(self.index),
+            other.expression(self.index) if other else Constant(Decimal(f"{self.baseline:g}")),
+        )
         if self.cue.family == "flat":
             allowance = Binary("*", Call("abs", (right,)), Constant(Decimal(str(FLAT))))
             return Binary(">" if self.is_negated else "<=", Call("abs", (Binary("-", left, right),)), allowance)

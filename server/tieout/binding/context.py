@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tieout.binding.index import FactIndex
 from tieout.binding.names import STRENGTH, Way
-from tieout.binding.reading import MEMORY, Frame, Reading, Weights, merge, strongest
-from tieout.binding.sentences import Mention, Sentence
+from tieout.binding.reading import MEMORY, Frame, Reading, Weights, merge, strongest, unknown_words
+from tieout.binding.sentences import Anchor, Mention, Sentence
 from tieout.binding.surroundings import Surroundings
 from tieout.language.periods import preceding
 
@@ -20,8 +20,19 @@ IN_SENTENCE = (
     *("aligned", "misaligned", "cut off", "negated", "in brackets", "own digits", "coverage", "own comparand"),
     *SLOTS,
     *(way.name for way in Way),
+    *("proper name", "last name"),
 )
-BEFORE = ("last sentence", "last subject", "carried", "last passage", "next sentence", "precedes", *Frame._fields)
+BEFORE = (
+    "last sentence",
+    "last subject",
+    "carried",
+    "last passage",
+    "next sentence",
+    "precedes",
+    "theme",
+    "lesson",
+    *Frame._fields,
+)
 ANCHORS = ("anchor before", "anchor after", "anchor in sentence", "anchor as base", "anchor in phrase")
 FAR_ANCHORS = ("last anchor", "anchor in passage", "anchor in last passage", "anchor in row", "anchor in column")
 RINGS = (*IN_SENTENCE, *BEFORE, *ANCHORS, *FAR_ANCHORS)
@@ -40,10 +51,21 @@ class Site(NamedTuple):
     reading: Reading
     number: int  # of its sentence
     surroundings: Surroundings
+    settled: Mapping[Mention, Anchor]  # what the passage's figures that are decided already turned out to mean
+
+    def anchor_of(self, figure: Mention) -> Anchor:
+        return self.settled.get(figure) or figure.anchor
 
     @property
     def sentence(self) -> Sentence:
         return self.reading.sentences[self.number]
+
+
+def sites_of(reading: Reading, around: Surroundings, settled: Mapping[Mention, Anchor]) -> Iterator[Site]:
+    """In the order of deciding: a sentence's figures, and then the words that compare them."""
+    for number, sentence in enumerate(reading.sentences):
+        for mention in sorted(sentence.mentions, key=lambda mention: mention.figure is None):
+            yield Site(mention, reading, number, around, settled)
 
 
 def neighbours_of(site: Site) -> dict[str, Sequence[Mention]]:
@@ -52,9 +74,14 @@ def neighbours_of(site: Site) -> dict[str, Sequence[Mention]]:
     others = [figure for figure in sentence.figures if figure is not mention]
     sentences = site.reading.sentences
     earlier = [
-        f for each in sentences[max(0, site.number - PASSAGE_REACH) : site.number] for f in each.figures if f.anchor
+        f
+        for each in sentences[max(0, site.number - PASSAGE_REACH) : site.number]
+        for f in each.figures
+        if site.anchor_of(f).facts
     ]
-    later = [f for each in sentences[site.number + 1 : site.number + 3] for f in each.figures if f.anchor]
+    later = [
+        f for each in sentences[site.number + 1 : site.number + 3] for f in each.figures if site.anchor_of(f).facts
+    ]
     groups = (
         [figure for figure in others if figure.first < mention.first][-1:],
         [figure for figure in others if figure.first > mention.first][:1],
@@ -106,8 +133,12 @@ def rings_of(site: Site, neighbours: Mapping[str, Sequence[Mention]], index: Fac
             period = index.descriptors[descriptor].period
             if weight == 1 and period and (before := index.of_term.get((preceding(period), False))):
                 rings["precedes"][before] = 1
+    rings["theme"] = dict.fromkeys(site.surroundings.theme, 1)
+    lessons = dict(site.surroundings.lessons)
+    for word in unknown_words(site.sentence, site.mention, reading.frame) if lessons else ():
+        merge(rings["lesson"], dict.fromkeys(lessons.get(word, ()), 1))
     for name, figures in neighbours.items():
-        rings[name] = _consensus(figure.anchored for figure in figures)
+        rings[name] = _consensus(site.anchor_of(figure).descriptors for figure in figures)
     return rings
 
 
@@ -115,7 +146,10 @@ def salience_of(site: Site, rings: Rings) -> Weights:
     salience = dict(site.mention.salience)
     merge(salience, rings["last passage"], 0.3)
     merge(salience, rings["precedes"], 0.3)
+    merge(salience, rings["theme"], 0.3)
+    merge(salience, rings["lesson"], 0.6)
     merge(salience, rings["aligned"], 2)
+    merge(salience, rings["last name"], 1.4)
     for name, factor in ANCHOR_SALIENCE.items():
         for descriptor, weight in rings[name].items() if factor else ():
             salience[descriptor] = salience.get(descriptor, 0) + factor * weight
@@ -126,6 +160,7 @@ def _add_sentence(rings: Rings, sentence: Sentence, mention: Mention, index: Fac
     alignment = _alignment(sentence, mention)
     named_words: dict[int, set[str]] = defaultdict(set)
     seen, places = -1, dict[str, float]()
+    last_name = [(-9, 0)]
     for position, descriptor, way in sentence.hits:
         if position != seen:
             seen, places = position, _places(sentence, mention, position)
@@ -135,8 +170,18 @@ def _add_sentence(rings: Rings, sentence: Sentence, mention: Mention, index: Fac
             if weight * STRENGTH[way] > rings[name].get(descriptor, 0):
                 rings[name][descriptor] = weight * STRENGTH[way]
         if "sentence" in places:
+            if (
+                way == Way.EXACT
+                and sentence.tokens.items[position].text[0].isupper()
+                and not index.descriptors[descriptor].period
+            ):
+                rings["proper name"][descriptor] = 1
+                if position < mention.first and position and sentence.tokens.items[position].text.istitle():
+                    last_name = last_name if position - last_name[-1][0] < 2 else []
+                    last_name.append((position, descriptor))
             rings[way.name][descriptor] = 1
             named_words[descriptor].add(sentence.tokens.words[position])
+    rings["last name"] = {descriptor: 1 for _, descriptor in last_name if descriptor}
     for descriptor, words in named_words.items():
         rings["coverage"][descriptor] = min(1, len(words) / len(index.descriptors[descriptor].words))
 
@@ -163,7 +208,10 @@ def _places(sentence: Sentence, mention: Mention, position: int) -> dict[str, fl
             return {"own digits": 1}
         return {"sentence": 1, "glued": 1, "clause": 1, "phrase right": 1, "own right": 1}
     is_left = position < mention.first
-    side, (start, end) = ("left", (position + 1, mention.first)) if is_left else ("right", (mention.end, position))
+    lead = sentence.tied.get(mention, mention)
+    side, (start, end) = (
+        ("left", (position + 1, max(lead.first, position + 1))) if is_left else ("right", (mention.end, position))
+    )
     gap, between = words[end] - words[start], figures[end] - figures[start]
     in_phrase = sentence.phrase[position] == sentence.phrase[mention.first]
     owner = next((f for f in reversed(sentence.figures) if f.first <= position), None)
@@ -176,8 +224,8 @@ def _places(sentence: Sentence, mention: Mention, position: int) -> dict[str, fl
         "one back": is_left and between == 1,
         "subject": position < sentence.mentions[0].first,
         "glued": position == mention.end + (tokens.word(mention.end) == "-"),
-        "taken": owner not in (None, mention)
-        and owner is not None
+        "taken": owner is not None
+        and sentence.tied.get(owner, owner) is not lead
         and sentence.phrase[owner.first] == sentence.phrase[position]
         and words[position] - words[min(owner.end, position)] < 2,
         "modified": position - 1 in sentence.unknown,

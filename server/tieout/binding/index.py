@@ -112,6 +112,14 @@ class FactIndex:
                     each.age = ages[times[id(each)]]
                     each.is_earliest = each.age == len(ages) - 1 > 0
 
+    def with_role(self, role: str) -> Ints:
+        """The facts whose key has a word in this role."""
+        return np.unique(
+            np.concatenate(
+                [each.facts for each in self.descriptors if not each.words or (role in each.roles and not each.is_note)]
+            )
+        )
+
     def descriptors_of(self, fact: int) -> frozenset[int]:
         return frozenset(self.matrix[fact].tolist()) - {0}
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -26,16 +27,16 @@ class Way(IntEnum):
     COMPOUND = 4
     ROLE = 5  # "last year" for `prev`, or for the year before the latest
     HINT = 6
-    LESSON = 7
 
 
-STRENGTH = (1.0, 0.85, 0.85, 0.7, 0.7, 0.7, 0.5, 0.5)
+STRENGTH = (1.0, 0.85, 0.85, 0.7, 0.7, 0.7, 0.5)
 SHARED_ROLES = frozenset(
     {"earlier", "current", "later", "target", "limit", "forecast", "total", "average", "spread", "low", "high"}
-    | {"change", "gap", "share", "remainder"}
+    | {"change", "gap", "share", "remainder", "we", "whole"}
 )
 AGE_ROLES = {0: "current", 1: "earlier"}
 SHORTEST_PART = 4  # of a compound
+USUAL_ALPHA = 0.05
 LONGEST_INITIALS = 5
 MOST_GUESSES = 12  # descriptors that a word may loosely name before that says nothing
 FOREIGN_KEYS = 0.3  # where fewer of the keys' words are known, they are in another language
@@ -63,6 +64,7 @@ class Names:
         self._roles: dict[str, set[int]] = defaultdict(set)
         self._concepts: dict[str, set[int]] = defaultdict(set)
         self._acronyms: dict[str, set[int]] = defaultdict(set)
+        self.numbered: set[tuple[str, str]] = set()  # ("filler", "2") where a label reads "Filler 2"
         self.polarity: dict[int, int] = {}
         self._index_words()
         self._index_labels()
@@ -72,6 +74,8 @@ class Names:
             for other in others:
                 tokens = Tokens(other, self.lexicon)
                 self._own_terms.add(" ".join(term for token in tokens.items for term in token.terms), named)
+        levels = [index.values[each.facts[0]] for each in index.descriptors if "alpha" in each.roles]
+        self.alpha = next((float(level) for level in levels if 0 < level <= 0.1), USUAL_ALPHA)
         self._long_words = [word for word in self._written if len(word) > SHORTEST_PART + 2]
         self._skeletons = [word for word in self._written if re.fullmatch("[a-z][^aeiou0-9]{2,4}", word)]
         self.of_word = lru_cache(maxsize=1 << 15)(self._of_word)
@@ -98,6 +102,7 @@ class Names:
             for (_, is_note), label in self.index.labels.items():
                 self._index_concepts(label, is_note, code)
         for (_, is_note), label in self.index.labels.items():
+            self.numbered.update((a.term, b.term) for a, b in pairwise(label.words) if b.written[0].isdigit())
             words = [word for word in label.words if word.written.isalpha()]
             for start in range(len(words) - 1):
                 for end in range(start + 2, min(start + LONGEST_INITIALS, len(words)) + 1):
@@ -156,7 +161,7 @@ class Names:
         """In order of position, with the best way for each word and descriptor."""
         best: dict[tuple[int, int], Way] = {}
         for position, number, way in (*self._word_hits(tokens), *self._phrase_hits(tokens), *self._initials(tokens)):
-            if way < best.get((position, number), Way.LESSON):
+            if way <= best.get((position, number), way):
                 best[position, number] = way
         return [Hit(*where, way) for where, way in sorted(best.items())]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,10 @@ from tieout.binding.siblings import Group, Siblings
 from tieout.claims.expressions import Call, Expression, Ref
 
 KINDS = ("fact", "sum", "mean", "count", "rivals")
-BEST_NAMED = 28
+BEST_NAMED = 24
 BEST_MATCHING = 6
 SEEDS = 6  # the best named facts, whose siblings and totals join them
+SUMMED_SEEDS = 4
 BEST_SIBLINGS = 4
 SUMMARY_ROLES = frozenset({"total", "average"})
 COUNTING_UNIT = -1
@@ -26,7 +28,8 @@ class Operand(NamedTuple):
     value: float
     unit_id: int
     descriptors: frozenset[int]
-    group: Group | None = None
+    group: Group | None = None  # that it sums up
+    groups: frozenset[int] = frozenset()  # the identities of those that it belongs to, or sums up
 
     def expression(self, index: FactIndex) -> Expression:
         refs = tuple(Ref(index.facts[fact].key) for fact in self.facts)
@@ -46,7 +49,13 @@ class Operands:
         if fact not in self._facts:
             index = self.index
             self._facts[fact] = Operand(
-                "fact", (fact,), float(index.values[fact]), int(index.unit_ids[fact]), index.descriptors_of(fact)
+                "fact",
+                (fact,),
+                float(index.values[fact]),
+                int(index.unit_ids[fact]),
+                index.descriptors_of(fact),
+                None,
+                self.siblings.identities(fact),
             )
         return self._facts[fact]
 
@@ -55,19 +64,21 @@ class Operands:
         best: list[int] = facts[order[:count]].tolist()
         return best
 
-    def near(self, salience: Weights, matching: Ints | None) -> list[Operand]:
+    def near(self, salience: Weights, matching: Ints | None, anchored: Iterable[int]) -> list[Operand]:
         """Numbers only, the best named first."""
         index = self.index
         pool = index.pool(salience)
         facts = self.best(pool[index.is_number[pool]], salience, BEST_NAMED)
+        anchored = [*dict.fromkeys(anchored)][:SEEDS]
         totals: dict[tuple[str, tuple[int, ...]], Operand] = {}
-        for seed in facts[:SEEDS]:
+        for place, seed in enumerate(dict.fromkeys([*facts[:SEEDS], *anchored[:2]])):
             for group in self.siblings.groups_of(seed):
                 facts += self.best(group.members[index.is_number[group.members]], salience, BEST_SIBLINGS)
-                totals |= {(total.kind, total.facts): total for total in self.totals(group, seed)}
+                if place < SUMMED_SEEDS:
+                    totals |= {(total.kind, total.facts): total for total in self.totals(group, seed)}
         if matching is not None and len(matching):
             facts += self.best(matching, salience, BEST_MATCHING)
-        return [*map(self.of_fact, dict.fromkeys(facts)), *totals.values()]
+        return [*map(self.of_fact, dict.fromkeys([*facts, *anchored])), *totals.values()]
 
     def peers(self, group: Group, seed: int) -> Ints:
         """The members that can be added to the seed or ranked against it: numbers in its unit, and no totals."""
@@ -79,6 +90,10 @@ class Operands:
         )
         members = members[index.is_number[members] & alike[index.unit_ids[members]]]
         peers: Ints = members[self._summary_words[members] == self._summary_words[members].min()]
+        values = index.values[peers]
+        is_total = np.isclose(2 * values, values.sum(), rtol=1e-3) & (len(peers) > 2) & (values != 0)
+        if is_total.sum() == 1:
+            peers = peers[~is_total]
         return peers
 
     def totals(self, group: Group, seed: int) -> list[Operand]:
@@ -87,6 +102,9 @@ class Operands:
             peers = self.peers(group, seed)
             total, count, facts = float(self.index.values[peers].sum()), len(peers), tuple(peers.tolist())
             kinds = (("sum", total, unit_id), ("mean", total / count, unit_id), ("count", count, COUNTING_UNIT))
-            made = [Operand(kind, facts, value, unit, group.common, group) for kind, value, unit in kinds]
-            self._totals[group.identity, unit_id] = made if count > 1 else []
+            made = [
+                Operand(kind, facts, value, unit, group.common, group, frozenset({group.identity}))
+                for kind, value, unit in kinds
+            ]
+            self._totals[group.identity, unit_id] = made if count > 1 and not group.has_base else []
         return self._totals[group.identity, unit_id]

@@ -7,9 +7,7 @@ from tieout.binding.index import FactIndex
 from tieout.binding.names import Way
 
 IMPLIED = frozenset({"average", "fraction"})  # "the cost" is the median cost, and "churn" the churn rate
-HARMLESS = frozenset(
-    {"be", "of", "at", "in", "for", "about", "nearly", "just_over", "naming", "pronoun", "current", "per"}
-)
+HARMLESS = frozenset({"be", "of", "at", "in", "for", "about", "nearly", "just_over", "naming", "we", "current", "per"})
 SHORTLIST = 4
 
 

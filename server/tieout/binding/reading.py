@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tieout.binding.index import FactIndex
 from tieout.binding.names import STRENGTH, Hit, Names
-from tieout.binding.sentences import Mention, Sentence
+from tieout.binding.sentences import Anchor, Mention, Sentence
 from tieout.binding.statements import Statements
 from tieout.binding.values import ValueIndex
 from tieout.language.figure_reader import read_figures
@@ -27,6 +27,8 @@ Weights = dict[int, float]  # by descriptor
 LONGEST_SENTENCE = 800  # characters; a longer one is read in pieces, to keep the cost linear
 MEMORY = 0.7  # how much of a name carries over to the next sentence
 FAINTEST = 0.05
+SURE = 0.7
+NAMED = 0.6
 
 
 class Title(NamedTuple):
@@ -56,6 +58,8 @@ class Reading:
     sentences: list[Sentence] = field(default_factory=list)
     carried: list[Weights] = field(default_factory=lambda: [{}])  # names from before each sentence, and after the last
     scale_votes: Counter[float] = field(default_factory=Counter)
+    lessons: dict[str, frozenset[int]] = field(default_factory=dict)  # what its right figures show a word to mean
+    unknown: set[str] = field(default_factory=set)  # the words beside its mentions that could use a lesson
 
     @property
     def figures(self) -> list[Mention]:
@@ -105,6 +109,7 @@ class Reader:
                 mention.salience = _salience(sentence, mention, context)
                 if mention.figure:
                     self._anchor(mention, mention.figure, reading)
+                self._learn(sentence, mention, reading)
             carried = strongest(sentence.hits)
             merge(carried, reading.carried[-1], MEMORY)
             reading.sentences.append(sentence)
@@ -125,7 +130,11 @@ class Reader:
         tokens = Tokens(passage.text, self.names.lexicon, *span)
         mark_periods(tokens)
         placed = read_figures(tokens, self.decimal_mark, in_heading=passage.kind == "heading" and not span.start)
-        mentions = [Mention(first, end, figure.span, _in_context(figure, passage)) for figure, first, end, _ in placed]
+        mentions = [
+            Mention(first, end, figure.span, _in_context(figure, passage))
+            for figure, first, end, number in placed
+            if not self._is_label(tokens, number)
+        ]
 
         end = 0
         for position, token in enumerate(tokens.items):
@@ -136,6 +145,10 @@ class Reader:
             mentions.append(Mention(first, end, tokens.span(first, end), statement=statement))
         return Sentence(span, tokens, sorted(mentions, key=lambda mention: mention.first), self.names.hits(tokens))
 
+    def _is_label(self, tokens: Tokens, number: int) -> bool:
+        before = tokens.items[number - 1].terms if number else ()
+        return any((term, tokens.words[number]) in self.names.numbered for term in before)
+
     def _anchor(self, mention: Mention, figure: Figure, reading: Reading) -> None:
         """Guess the fact from the value, for the sake of the figure's neighbours."""
         mention.matches = facts, factors = self.values.matching(figure)
@@ -144,16 +157,30 @@ class Reader:
         digits = figure.significant_digits
         odds = [math.exp(2 * min(score, 20)) for score in self.index.scores(facts, mention.salience).tolist()]
         by_chance = math.sqrt(len(self.index.facts)) * 10.0 ** (1 - min(digits, 9)) * (4 if figure.tentative else 1)
-        total = sum(odds) + by_chance
+        # A match is the less likely to be meant, the better some other fact is named.
+        pool = self.index.pool(mention.salience)
+        best = self.index.scores(pool, mention.salience).max(initial=0)
+        total = sum(odds) + by_chance * math.exp(1.5 * min(best, 20)) / 3
+        mention.anchor = anchor = Anchor({}, {})
         for fact, factor, odd in zip(facts.tolist(), factors.tolist(), odds, strict=True):
             if (share := odd / total) < FAINTEST:
                 continue
-            mention.anchor[fact] = mention.anchor.get(fact, 0) + share
+            anchor.facts[fact] = anchor.facts.get(fact, 0) + share
             for descriptor in self.index.descriptors_of(fact):
-                mention.anchored[descriptor] = mention.anchored.get(descriptor, 0) + share
+                anchor.descriptors[descriptor] = anchor.descriptors.get(descriptor, 0) + share
             unit = self.index.facts[fact].unit
             if share > 0.5 and digits > 1 and figure.unit.scale != 1 == unit.scale and not unit.firm:
                 reading.scale_votes[round(factor * figure.unit.scale)] += 1
+
+    def _learn(self, sentence: Sentence, mention: Mention, reading: Reading) -> None:
+        words = unknown_words(sentence, mention, reading.frame)
+        reading.unknown.update(words)
+        if words and any(share > SURE for share in mention.anchor.facts.values()):
+            held = (
+                each for each, share in mention.anchor.descriptors.items() if share > SURE and self.index.required[each]
+            )
+            if unnamed := frozenset(each for each in held if mention.salience.get(each, 0) < NAMED):
+                reading.lessons |= dict.fromkeys(words, unnamed)
 
 
 def _in_context(figure: Figure, passage: Passage) -> Figure:
@@ -169,6 +196,20 @@ def _in_context(figure: Figure, passage: Passage) -> Figure:
     if figure.unit.dimension == "money" and figure.unit.scale == 1 and stated.scale != 1:
         return replace(figure, unit=figure.unit._replace(scale=stated.scale, firm=False))
     return figure
+
+
+def unknown_words(sentence: Sentence, mention: Mention, frame: Frame) -> list[str]:
+    """The terms nearest to a mention that name nothing in the data."""
+    left = (
+        at
+        for at in sentence.before(mention, sentence.clause)
+        if sentence.figures_before[at] == sentence.figures_before[mention.first]
+    )
+    sides = ([at for at in side if at in sentence.unknown] for side in (left, sentence.after(mention, sentence.phrase)))
+    near = [
+        sentence.tokens.items[at].terms[0] for side, reach in zip(sides, (3, 2), strict=True) for at in side[:reach]
+    ]
+    return [*near, *frame.row.unknown, *frame.column.unknown]
 
 
 def _salience(sentence: Sentence, mention: Mention, context: Weights) -> Weights:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from tieout.binding.names import Hit, Way
 from tieout.binding.statements import Statement
@@ -27,6 +28,16 @@ NAMING_ROLES = frozenset(
 )
 
 
+class Anchor(NamedTuple):
+    """What a figure is probably about, for the sake of its neighbours. Both map to a likelihood."""
+
+    facts: dict[int, float]
+    descriptors: dict[int, float]
+
+
+NO_ANCHOR = Anchor({}, {})
+
+
 @dataclass(slots=True, eq=False)
 class Mention:
     """A figure, a comparing word or a stated value: whatever makes a claim."""
@@ -39,8 +50,16 @@ class Mention:
     statement: Statement | None = None
     salience: dict[int, float] = field(default_factory=dict)  # how near each descriptor is named
     matches: Matches | None = None
-    anchor: dict[int, float] = field(default_factory=dict)  # the facts that a figure's value matches, by likelihood
-    anchored: dict[int, float] = field(default_factory=dict)  # their descriptors
+    anchor: Anchor = NO_ANCHOR  # guessed from the value
+
+
+def _are_tied(tokens: Tokens, first: Mention, second: Mention) -> bool:
+    between = [at for at in range(first.end, min(second.first, first.end + 4)) if tokens.word(at) not in "-–/±"]
+    return (
+        not between
+        or (len(between) == 1 and second.first - first.end in (1, 3) and "of" in tokens.roles(between[0]))
+        or (second.first - first.end == 3 and len(between) == 1 and tokens.touches(second.first))
+    )
 
 
 class Sentence:
@@ -53,7 +72,10 @@ class Sentence:
         self.known = {hit.position for hit in hits if hit.way != Way.ROLE}
         items = tokens.items
         self.is_content = [bool(token.terms) and token.kind != "figure" for token in items]
-        starts = {mention.first for mention in self.figures}
+        self.hinted = self.known - {hit.position for hit in hits if hit.way < Way.ROLE}
+        # The figures of "8-15" or "85.0 ± 1.9" share their words, so they count as one.
+        self.tied = {second: first for first, second in pairwise(self.figures) if _are_tied(tokens, first, second)}
+        starts = {mention.first for mention in self.figures if mention not in self.tied}
         self.words_before = list(accumulate(self.is_content, initial=0))
         self.figures_before = list(accumulate((position in starts for position in range(len(items))), initial=0))
         opens_clause = [token.text in CLAUSE_MARKS or "contrast" in token.roles for token in items]

@@ -19,6 +19,7 @@ class Group(NamedTuple):
     members: Ints
     common: frozenset[int]  # descriptors
     is_last_label: bool  # its members are the fields of one record, so they may measure different things
+    has_base: bool  # the others qualify one member, as "offensive rebounds" does "rebounds"
 
 
 def _scramble(numbers: Ints) -> Hashes:
@@ -75,11 +76,16 @@ class Siblings:
                     groups.setdefault(group.members.tobytes(), group)
         return list(groups.values())
 
+    def identities(self, fact: int) -> frozenset[int]:
+        return frozenset(self._hashes[fact].tolist()) - {0}
+
     def _group(self, identity: int, is_last_label: bool) -> Group:
         hashes, owners = self._sorted
         key = np.uint64(identity)
         members = owners[hashes.searchsorted(key) : hashes.searchsorted(key, "right")]
         numbers, counts = np.unique(self.index.matrix[members], return_counts=True)
         common = frozenset(numbers[counts == len(members)].tolist()) - {0}
-        self._groups[identity] = Group(identity, members, common, is_last_label)
+        self._groups[identity] = Group(
+            identity, members, common, is_last_label, bool((self._hashes[members, -1] == key).any())
+        )
         return self._groups[identity]

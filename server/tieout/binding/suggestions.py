@@ -33,7 +33,7 @@ def suggest(binder: Binder, document: Document, offset: int, limit: int) -> list
                 fact: share
                 for figure in sentence.figures
                 if figure.end <= cursor
-                for fact, share in figure.anchor.items()
+                for fact, share in figure.anchor.facts.items()
             }
     pool = index.pool(salience) if salience else index.everything[:limit]
     scores = index.scores(pool, salience) + index.is_number[pool]

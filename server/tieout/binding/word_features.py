@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tieout.binding.candidates import Field
 from tieout.binding.context import ANCHORS, FAR_ANCHORS, RINGS, SLOTS, Rings, Site
 from tieout.binding.index import Descriptor, FactIndex
-from tieout.binding.names import SHARED_ROLES, Names
+from tieout.binding.names import SHARED_ROLES, Names, Way
 from tieout.binding.sentences import MOODS, Mention, Sentence
 from tieout.language.figure_reader import HEDGES
 from tieout.language.lexicon import word_file
@@ -33,10 +33,12 @@ CONTESTED = [
         "row",
         "column",
         "anchor in sentence",
+        "last name",
+        "last anchor",
     )
 ]
-DESCRIPTOR_ROLES = (*sorted(SHARED_ROLES), "negation", "fraction", "per")
-MARKS = ("(", ")", ",", ".", "-", ";", "", "figure", "period", "unknown", "known")
+DESCRIPTOR_ROLES = (*sorted(SHARED_ROLES), "negation", "fraction", "per", "naming", "outlay", "signed")
+MARKS = ("(", ")", ",", ".", "-", ";", "", "figure", "period", "unknown", "known", "hinted", "–", "/", "%")
 WINDOWS = ("L1", "L2", "L3", "R1", "R2", "phrase left", "phrase right", "left", "right", "title")
 DIMENSIONS = ("", "percent", "points", "money", "multiple", "time")
 
@@ -52,7 +54,7 @@ def mention_columns() -> dict[str, int]:
         *(f"hedge {hedge}" for hedge in HEDGES),
         *(f"mood {mood}" for mood in (*MOODS, "question", "quotation")),
         *(f"dimension {dimension}" for dimension in (*DIMENSIONS, "other")),
-        *(f"{slot} {state}" for slot in SLOTS for state in ("known", "unknown")),
+        *(f"{slot} {state}" for slot in SLOTS for state in ("known", "hinted", "unknown")),
         *(f"{ring} {state}" for ring in (*ANCHORS, *FAR_ANCHORS) for state in ("present", "anchored")),
         *(
             f"unknown in {place} {count}"
@@ -73,18 +75,35 @@ def mention_columns() -> dict[str, int]:
             "fraction",
             "decimals",
         ),
-        *("first", "only", "listed", "comparand", "negated", "is hedge", "size"),
+        *(
+            "first",
+            "only",
+            "listed",
+            "comparand",
+            "negated",
+            "is hedge",
+            "size",
+            "tied left",
+            "tied right",
+            "own label",
+            "lone",
+        ),
     ]
     return {name: column for column, name in enumerate(names)}
+
+
+def _state(sentence: Sentence, position: int) -> str:
+    if position in sentence.known:
+        return "hinted" if position in sentence.hinted else "known"
+    return "unknown" if position in sentence.unknown else "neither"
 
 
 def _signs(sentence: Sentence, position: int) -> Iterator[str]:
     """What a token is, in terms that every language shares."""
     tokens = sentence.tokens
     yield from tokens.roles(position)
-    yield from (tokens.word(position),) if tokens.kind(position) in ("mark", "") else (tokens.kind(position),)
-    if position in sentence.unknown or position in sentence.known:
-        yield "unknown" if position in sentence.unknown else "known"
+    yield tokens.word(position) if tokens.kind(position) in ("mark", "") else tokens.kind(position)
+    yield _state(sentence, position)
     for mention in sentence.mentions:
         if mention.cue and mention.first <= position < mention.end:
             yield mention.cue.family
@@ -117,8 +136,7 @@ def _unknown_names(site: Site) -> Iterator[str]:
     sides = {"left": range(mention.first - 1, -1, -1), "right": sentence.after(mention, sentence.phrase)}
     for side, positions in sides.items():
         for slot, position in zip((1, 2, 3), (at for at in positions if sentence.is_content[at]), strict=False):
-            if position in sentence.known or position in sentence.unknown:
-                yield f"{side} {slot} {'known' if position in sentence.known else 'unknown'}"
+            yield f"{side} {slot} {_state(sentence, position)}"
     in_phrase = sum(sentence.phrase[position] == sentence.phrase[mention.first] for position in sentence.unknown)
     counts = {"phrase": in_phrase, "sentence": (len(sentence.unknown) + 1) // 2}
     counts |= {place: len(getattr(frame, place).unknown) for place in ("row", "column", "heading")}
@@ -136,6 +154,15 @@ def mention_features(site: Site, neighbours: Mapping[str, Sequence[Mention]], in
     values: dict[str, float] = {
         "first": sentence.figures_before[mention.first] == 0,
         "only": len(sentence.figures) == 1,
+        "tied left": mention in sentence.tied,
+        "tied right": mention in sentence.tied.values(),
+        "own label": any(
+            mention.first <= hit.position < mention.end
+            and hit.way == Way.EXACT
+            and sentence.tokens.word(hit.position)[0].isdigit()
+            for hit in sentence.hits
+        ),
+        "lone": len(sentence.tokens) <= mention.end - mention.first + 1,
         "listed": len(sentence.run_of(mention)) > 1,
         "comparand": sentence.is_comparand[mention.first],
         "negated": sentence.is_negated(mention),
@@ -155,7 +182,9 @@ def mention_features(site: Site, neighbours: Mapping[str, Sequence[Mention]], in
         names.append("flag" if mention.statement.value is True else "statement")
     for ring, figures in neighbours.items():
         values[f"{ring} present"] = bool(figures)
-        values[f"{ring} anchored"] = sum(sum(figure.anchor.values()) for figure in figures) / max(len(figures), 1)
+        values[f"{ring} anchored"] = sum(
+            min(1, sum(site.anchor_of(figure).facts.values())) for figure in figures
+        ) / max(len(figures), 1)
     columns = mention_columns()
     features = np.zeros(len(columns), np.float32)
     features[[columns[name] for name in names if name in columns]] = 1
@@ -177,7 +206,7 @@ class DescriptorFeatures:
             self._traits[number] = [
                 *(1, share, share == 1, len(each.facts) == 1, each.is_note, each.is_optional, len(written) > 1),
                 *(bool(each.period), each.period[1:2] == "y", each.age == 0, each.age == 1, each.is_earliest),
-                *(written[0][0].isdigit(), max(map(len, written)) < 4, number in self.names.polarity),
+                *(written[0][0].isdigit(), max(map(len, written)) < 4, self.names.polarity.get(number, 0)),
                 *(role in each.roles for role in DESCRIPTOR_ROLES),
             ]
         return self._traits[number]

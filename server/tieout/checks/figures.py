@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from tieout.binding.binder import Binder, Question, odds_of
-from tieout.binding.candidates import NOTHING
+from tieout.binding.binder import Binder, Question, anchor_from, odds_of
+from tieout.binding.candidates import NOTHING, has_digits_of
 from tieout.binding.context import Site
 from tieout.binding.index import Floats
 from tieout.binding.plain import plainly_named, says_nothing_else
+from tieout.binding.sentences import Anchor
 from tieout.checks.outcome import MOODS, Outcome, facts_of, working
-from tieout.checks.slips import diagnose, replacement
+from tieout.checks.slips import diagnose, has_own_sign, replacement
 from tieout.checks.thresholds import FIGURES
 from tieout.claims.agreement import agrees
 from tieout.claims.evaluator import evaluate, quantity_of
@@ -27,20 +28,23 @@ from tieout.language.figures import Figure
 from tieout.language.spans import Span
 
 PLAIN_CONFIDENCE = 0.99
+FURTHEST_PLAIN_MISS = 100
 RIVAL_SHARE = 0.15  # of the best reading's odds
 MOST_NEAREST = 3
 PLANNED = frozenset({"target", "forecast", "limit", "later", "low", "high"})
 BEYOND = NOTHING.index("beyond")
 
 
-def check_figure(site: Site, figure: Figure, binder: Binder, facts: FactSet) -> Outcome | None:
-    return _FigureCheck(site, figure, binder, facts).outcome()
+def check_figure(site: Site, figure: Figure, binder: Binder, facts: FactSet) -> tuple[Outcome | None, Anchor]:
+    check = _FigureCheck(site, figure, binder, facts)
+    return check.outcome(), check.anchor
 
 
 class _FigureCheck:
     def __init__(self, site: Site, figure: Figure, binder: Binder, facts: FactSet) -> None:
         self.site, self.figure, self.binder, self.facts = site, figure, binder, facts
         self.index = binder.index
+        self.anchor = site.mention.anchor
 
     def outcome(self) -> Outcome | None:
         plain = plainly_named(self.site, self.index)
@@ -52,6 +56,7 @@ class _FigureCheck:
         odds, table = odds_of(question), question.table
         if plain is not None and says_nothing_else(self.site, plain, self.index):
             odds = self._settled(question, odds, plain)
+        self.anchor = anchor_from(table, odds)
         support = float(odds[table.holds].sum())
         if support >= FIGURES.supported:
             return self._from_holding(question, odds, support)
@@ -66,7 +71,7 @@ class _FigureCheck:
     def _is_plainly_right(self, number: int) -> bool:
         fact, figure = self.index.facts[number], self.figure
         is_exact = figure.hedge not in ("over", "under") and figure.significant_digits > 1 and not figure.tentative
-        if not is_exact or number not in self.site.mention.anchor or self._lacks_its_sign(number):
+        if not is_exact or number not in self.site.mention.anchor.facts or self._lacks_its_sign(number):
             return False
         route = conversion(fact.unit, figure.unit)
         return (route.stated or figure.unit.scale == 1) and not route.clash and agrees(figure, quantity_of(fact))
@@ -77,7 +82,9 @@ class _FigureCheck:
         for row, candidate in enumerate(table.candidates):
             if candidate.operation == "value" and table.field.operands[candidate.first].facts == (fact,):
                 is_open = table.holds[row] or odds[table.holds].sum() < FIGURES.error
-                if is_open and candidate.route.clash != "dimension":
+                sizes = sorted((abs(candidate.value), abs(self.figure.value)))
+                is_near = sizes[1] < FURTHEST_PLAIN_MISS * sizes[0] or has_digits_of(self.figure, table.values)[row]
+                if is_open and is_near and candidate.route.clash != "dimension":
                     return np.where(np.arange(len(odds)) == row, PLAIN_CONFIDENCE, odds * (1 - PLAIN_CONFIDENCE))
         return odds
 
@@ -116,6 +123,12 @@ class _FigureCheck:
             return self._doubtful(expression, support, self.figure.whole, "that is percentage points, not per cent")
         if candidate.operation == "value" and operand.kind == "fact" and self._lacks_its_sign(operand.facts[0]):
             return self._doubtful(expression, support, self.figure.span, "the text does not say that it is negative")
+        if (
+            self.figure.value < 0 < candidate.value
+            and candidate.operation == "value"
+            and has_own_sign(table, candidate)
+        ):
+            return self._doubtful(expression, support, self.figure.whole, "it is not negative")
         claim = self._supported(expression, support).claim
         return Outcome(replace(claim, rivals=tuple(question.express(table.candidates[row]) for row in others)))
 
@@ -185,7 +198,7 @@ class _FigureCheck:
 
     def _origin(self, meant: tuple[Fact, ...]) -> Fact | None:
         """The other fact that the written value was probably taken from."""
-        taken = [self.index.facts[fact] for fact, share in self.site.mention.anchor.items() if share > 0.5]
+        taken = [self.index.facts[fact] for fact, share in self.site.mention.anchor.facts.items() if share > 0.5]
         return next((fact for fact in taken if fact not in meant and agrees(self.figure, quantity_of(fact))), None)
 
     def _nearest(self, question: Question, odds: Floats) -> tuple[tuple[Fact, ...], tuple[Fix, ...]]:

@@ -39,8 +39,8 @@ class Options:
         self._threshold = robust_threshold
 
     def _with_role(self, role: str) -> list[int]:
-        found = (each.facts.tolist() for each in self.index.descriptors if role in each.roles and not each.is_note)
-        return sorted({fact for facts in found for fact in facts})
+        facts: list[int] = self.index.with_role(role).tolist()
+        return facts
 
     def _is_choice(self, fact: Fact) -> bool:
         words = [word for label in fact.labels[-2:] for word in read_label(label, self.index.language).words]

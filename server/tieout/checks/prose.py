@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from tieout.binding.binder import Binder
-from tieout.binding.context import Site
+from tieout.binding.context import sites_of
 from tieout.binding.reading import Reading
+from tieout.binding.sentences import Anchor, Mention
 from tieout.binding.suggestions import suggest
 from tieout.binding.surroundings import Surroundings, surroundings_of
 from tieout.checks.decisions import check_decisions
@@ -111,13 +112,13 @@ class PassageChecker:
                 del cache[key]
 
     def _check(self, reading: Reading, around: Surroundings) -> Iterator[Outcome]:
-        for number, sentence in enumerate(reading.sentences):
+        for sentence in reading.sentences:
             yield from check_decisions(reading, sentence, self.options, self.facts)
-            for mention in sentence.mentions:
-                site = Site(mention, reading, number, around)
-                if mention.figure:
-                    outcome = check_figure(site, mention.figure, self.binder, self.facts)
-                else:
-                    outcome = check_words(site, self.binder, self.facts)
-                if outcome:
-                    yield outcome
+        settled: dict[Mention, Anchor] = {}
+        for site in sites_of(reading, around, settled):
+            if figure := site.mention.figure:
+                outcome, settled[site.mention] = check_figure(site, figure, self.binder, self.facts)
+            else:
+                outcome = check_words(site, self.binder, self.facts)
+            if outcome:
+                yield outcome

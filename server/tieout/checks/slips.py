@@ -36,6 +36,14 @@ def _states(figure: Figure, value: float) -> bool:
     return figure.hedge not in ("over", "under") and covers(figure, accepted_range(figure), value)
 
 
+def has_own_sign(table: Table, candidate: Candidate) -> bool:
+    """A result or a change is signed in the data; a cost or a reduction gets its minus from the writer."""
+    descriptors = table.field.operands[candidate.first].descriptors
+    roles = frozenset[str]().union(*(table.index.descriptors[each].roles for each in descriptors))
+    is_signed = bool(roles & {"signed", "change"}) and not roles & {"negative", "outlay"}
+    return candidate.operation == "change" or (candidate.operation == "value" and is_signed)
+
+
 def diagnose(figure: Figure, table: Table, row: int, unit: Unit) -> Slip:
     """What went wrong, given that the figure means this candidate, whose data is in this unit."""
     slip = slip_of(figure, table.candidates[row], unit, table.site.reading.passage.text)
@@ -48,7 +56,8 @@ def slip_of(figure: Figure, candidate: Candidate, unit: Unit, text: str) -> Slip
         return _currency(figure, candidate, unit, text)
     if candidate.route.clash == "dimension":
         return Slip(figure.whole, f"the data is in {unit.symbol}", is_certain=_states(figure, candidate.value))
-    number = replacement(figure.span, write_like(figure, candidate.value))
+    keeps_minus = figure.value < 0 < candidate.value and not has_own_sign(table, candidate)
+    number = replacement(figure.span, write_like(figure, -candidate.value if keeps_minus else candidate.value))
     if unit.symbol and figure.unit.symbol and figure.unit_span and _is_unit_slip(figure, candidate, unit):
         is_symbol = figure.language == "en" or text[slice(*figure.unit_span)] == figure.unit.symbol
         word = (

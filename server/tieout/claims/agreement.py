@@ -41,8 +41,12 @@ def data_rounding(value: float, decimals: int | None) -> float:
 
 
 def covers(figure: Figure, accepted: tuple[float, float], value: float, rounding: float = 0) -> bool:
-    """`value` and its `rounding` are in the writer's unit. Words may carry a sign, so only a written one counts."""
-    if figure.signed and figure.value * value < 0:
+    """`value` and its `rounding` are in the writer's unit.
+
+    Words may carry a minus ("a loss of 5"), and a minus may carry a word (-5% for a reduction of 5%), so only a
+    written plus is held to its sign.
+    """
+    if figure.signed and value < 0 < figure.value:
         return False
     is_coarser = rounding > 10.0**-figure.decimals  # then compare at the data's precision
     return accepted[0] <= abs(value) <= accepted[1] or (is_coarser and abs(abs(value) - abs(figure.value)) < rounding)

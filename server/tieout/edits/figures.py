@@ -29,7 +29,8 @@ def restate(figure: Figure, quantity: Quantity, earlier: Quantity | None = None)
         return None
     if quantity.value * guide < 0 and not figure.text.startswith(tuple(SIGNS)):
         return None  # the words around it carry the old sign
-    return write_like(figure, float(quantity.value) * route.factor_for(float(guide), figure.value))
+    convention = -1 if earlier and figure.value < 0 < guide else 1  # a reduction, written with a minus
+    return write_like(figure, convention * float(quantity.value) * route.factor_for(float(guide), figure.value))
 
 
 def write_like(figure: Figure, value: float) -> str | None:

@@ -9,6 +9,7 @@ from tieout.language.units import AMBIGUOUS, NO_UNIT, PROPORTIONS, Unit, meaning
 
 Clash = Literal["", "currency", "points", "dimension"]
 UNSTATED = ("", "fraction")
+LETTER_SCALES = {"k": 1e3, "m": 1e6}
 LARGEST_FRACTION = 1.0
 
 
@@ -34,7 +35,8 @@ class Conversion(NamedTuple):
 def conversion(data: Unit, written: Unit, implied_scale: float = 0) -> Conversion:
     """`implied_scale` is the one that the document's other figures give to data that states none."""
     if data.dimension == AMBIGUOUS:
-        data = _resolve(data, written)
+        meant, plain = (conversion(unit, written, implied_scale) for unit in (_resolve(data, written), NO_UNIT))
+        return meant._replace(factors=tuple(dict.fromkeys(meant.factors + plain.factors)))
     if written.dimension in ("percent", "points"):
         return _to_proportion(data, written)
     if written.dimension == "multiple" or (not written.dimension and data.dimension in ("percent", "points")):
@@ -64,7 +66,8 @@ def _resolve(data: Unit, written: Unit) -> Unit:
     fitting = [unit for unit in meanings(data) if unit.dimension == written.dimension]
     if fitting and not written.per:
         return next((unit for unit in fitting if unit.factor == written.factor), fitting[0])
-    return Unit(scale=1e6) if data.symbol == "m" and written.scale != 1 else NO_UNIT
+    is_scale = data.symbol in LETTER_SCALES and (written.scale != 1 or data.symbol == "k")
+    return Unit(scale=LETTER_SCALES[data.symbol]) if is_scale else NO_UNIT
 
 
 def _to_proportion(data: Unit, written: Unit) -> Conversion:

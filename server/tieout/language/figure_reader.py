@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from tieout.language.figures import Figure, Hedge
+from tieout.language.names import is_name, may_be_name, numbers_a_section
 from tieout.language.numerals import Numeral, read_numeral
 from tieout.language.periods import YEAR
-from tieout.language.spans import Span
 from tieout.language.tokens import Tokens
 from tieout.language.units import NO_UNIT, PROPORTIONS, Unit, symbols, unit_words
 
@@ -29,7 +29,7 @@ def read_figures(tokens: Tokens, decimal_mark: str, *, in_heading: bool = False)
     """The figures in order. Their tokens become kind "figure"; periods must be marked already."""
     reader, placed, position = _Reader(tokens, decimal_mark), [], 0
     while position < len(tokens):
-        found = None if in_heading and reader.numbers_a_heading(position) else reader.read(position)
+        found = None if position == 0 and numbers_a_section(tokens, in_heading) else reader.read(position)
         if found:
             placed.append(found)
             for token in tokens.items[found.first : found.end]:
@@ -60,10 +60,6 @@ class _Reader:
         self.units = unit_words(self.lexicon.code)
         self.decimal_mark = decimal_mark
 
-    def numbers_a_heading(self, position: int) -> bool:
-        following = self.tokens.items[1].text if len(self.tokens) > 1 else "."
-        return position == 0 and (following in ".):" or following.istitle())
-
     def read(self, position: int) -> Placed | None:
         token = self.tokens.items[position]
         if token.kind == "word":
@@ -77,7 +73,7 @@ class _Reader:
             return None
         if is_year and (not placed.figure.unit_span or placed.figure.unit.dimension == "time"):
             return None
-        return None if self._is_name(placed) else placed
+        return None if is_name(self.tokens, *placed) else placed
 
     def _read_words(self, position: int) -> Placed | None:
         tokens = self.tokens
@@ -118,16 +114,13 @@ class _Reader:
         end += closes and (tokens.word(end + 1) == "%" or tokens.word(end + 1) in self.lexicon.scales)
         is_hyphenated = tokens.word(end) == "-" and tokens.touches(end) and tokens.kind(end + 1) == "word"
         scale = 1.0
-        if size := self._scale(end + is_hyphenated, unit):
+        if (size := self._scale(end + is_hyphenated, unit)) and not (is_hyphenated and len(tokens.word(end + 1)) == 1):
             end += 1 + is_hyphenated
             scale, scale_span, is_hyphenated = size, tokens.span(end - 1, end), False
             end += tokens.word(end) == "." and tokens.touches(end) and self._unit(end + 1) is not None
-        if not unit.dimension and (found := self._unit(end) or (self._unit(end + 1) if is_hyphenated else None)):
-            unit, unit_span, end = (
-                found[1],
-                tokens.span(end + is_hyphenated, max(found[0], end + 2 * is_hyphenated)),
-                found[0],
-            )
+        found = None if unit.dimension else self._unit(end) or (self._unit(end + 1) if is_hyphenated else None)
+        if found and not (scale_span and found[1].dimension == "multiple"):  # "2 million times" is a count
+            unit, unit_span, end = found[1], tokens.span(end + is_hyphenated, found[0]), found[0]
         if unit.dimension not in ("", *PROPORTIONS):
             unit, end = self._rate(unit, end)
         has_unit = bool(unit.dimension or scale_span)
@@ -144,7 +137,7 @@ class _Reader:
             signed=bool(sign),
             hedge=self._hedge(first)
             or ("over" if tokens.word(digits_end) == "+" and tokens.touches(digits_end) else ""),
-            tentative=is_hyphenated or (not has_unit and self._may_be_name(number, numeral)),
+            tentative=is_hyphenated or (not has_unit and may_be_name(tokens, number, numeral)),
             scale_span=scale_span,
             unit_span=unit_span,
         )
@@ -183,10 +176,20 @@ class _Reader:
         tokens = self.tokens
         if tokens.word(position) == "m":
             return position + 1, symbols()[METRE]
+        if tokens.word(position) == "p" and tokens.touches(position):
+            return position + 1, symbols()["cents"]
         found = self.units.at(tokens.words, position)
         if not found or tokens.kind(position) == "period":
             return None
         text = tokens.items[position].text
+        if (
+            len(text) > 1
+            and text[0].isupper()
+            and len(text) < 3
+            and found[1].symbol.islower()
+            and not found[1].currency
+        ):
+            return None  # FT and Ml are not ft and ml
         is_letter = len(text) == 1 and text.isalpha()
         # A lone letter is a unit only in its own case, and never as a Czech preposition before a word.
         if is_letter and (
@@ -210,62 +213,3 @@ class _Reader:
         first -= self.tokens.word(first - 1) == "." and self.tokens.touches(first - 1)
         roles = self.tokens.roles(first - 1)
         return next((hedge for hedge in HEDGES if hedge in roles), "")
-
-    def _may_be_name(self, number: int, numeral: Numeral) -> bool:
-        tokens = self.tokens
-        if numeral.decimals or numeral.group_mark:
-            return "naming" in tokens.roles(number - 1)
-        follows_name = number > 1 and tokens.kind(number - 1) == "word" and tokens.items[number - 1].text[0].isupper()
-        is_enumerator = numeral.value < 10 and tokens.word(number + 1) == ")" and tokens.word(number - 1) in ("(", "")
-        return is_enumerator or "naming" in tokens.roles(number - 1) or (follows_name and self.lexicon.code != "de")
-
-    def _is_name(self, placed: Placed) -> bool:
-        tokens, (figure, first, end, number) = self.tokens, placed
-        text, is_bare = tokens.items[number].text, figure.unit == NO_UNIT
-        if figure.unit.dimension == "percent":
-            return "interval" in tokens.roles(end + (tokens.word(end) == "-")) and figure.value in (80, 90, 95, 99)
-        if tokens.touches(end) and tokens.kind(end) == "word" and end == number + 1:
-            return True  # 5th, 3D, 1A
-        if tokens.touches(first) and (tokens.kind(first - 1) in ("word", "period") or tokens.word(first - 1) in "#@^"):
-            return True
-        if tokens.word(first - 1) in ("-", ".") and tokens.touches(first) and tokens.touches(first - 1):
-            joined_to = tokens.kind(first - 2)
-            if joined_to in ("period", "number") or (
-                joined_to == "word" and not tokens.roles(first - 2) & {"of", "for", "to"}
-            ):
-                return True  # COVID-19, ResNet-50
-        if self._is_clock_time(number) or (text[0] == "0" and text.isdecimal() and len(text) > 1):
-            return True
-        if not is_bare:
-            return False
-        if tokens.word(end) == "-" and tokens.touches(end + 1) and tokens.items[end + 1].text.isupper():
-            return True  # Form 10-K
-        if (
-            tokens.word(end) == "."
-            and tokens.kind(end + 1) == "word"
-            and self.lexicon.code != "en"
-            and text.isdecimal()
-        ):
-            return True  # an ordinal: "3. Platz"
-        if tokens.word(first - 1) == "per":
-            return True
-        before = first - 1 - (tokens.word(first - 1) == "." and tokens.touches(first - 1))
-        if tokens.roles(before) & {"and", "to"} or tokens.word(before) in MINUS:
-            return tokens.kind(before - 1) == "number" and "naming" in tokens.roles(before - 2)
-        if "naming" not in tokens.roles(before):
-            return False
-        return (
-            tokens.items[before].text[0].isupper()
-            or tokens.kind(before) == "mark"
-            or (text.isdecimal() and len(text) < 3)
-            or tokens.word(before).startswith("sect")
-        )
-
-    def _is_clock_time(self, number: int) -> bool:
-        tokens = self.tokens
-        for colon in (number + 1, number - 1):
-            if tokens.word(colon) == ":" and tokens.touches(colon) and tokens.touches(colon + 1):
-                return len(tokens.word(colon + 1)) == 2 and tokens.word(colon - 1).isdecimal()
-        return tokens.word(number + 1) in ("pm", "uhr") or (
-            tokens.word(number + 1) == "am" and self.lexicon.code == "en"
-        )

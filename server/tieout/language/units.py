@@ -118,7 +118,8 @@ def unit_of(labels: Sequence[str], stated: Sequence[str] = ()) -> Unit:
     Entries that begin with "*" are file-wide or table-wide and yield to what the labels say.
     """
     own = [_read(text, True) for text in stated if text and text[0] != "*"]
-    named = [_read(label, False) for label in reversed(labels)]
+    # A currency code that is a whole outer label names a row, as in a table of exchange rates.
+    named = [_read(label, False) for depth, label in enumerate(reversed(labels)) if not (depth and label in symbols())]
     wide = [_read(text[1:], False) for text in stated if text[:1] == "*"]
     unscaled = bool(wide) and any(map(_is_unscaled, labels))
     return _merge(tuple(filter(NO_UNIT.__ne__, own + named)), tuple(wide), unscaled)
@@ -185,7 +186,7 @@ def _read(text: str, is_unit: bool) -> Unit:
 
 def _vague(tokens: Tokens, unit: Unit, scale: float) -> Unit:
     last = next((word for word in reversed(tokens.words) if word.isalpha()), "")
-    if scale == 1 and (unit.symbol or last == "m"):
+    if scale == 1 and (unit.symbol or last in ("k", "m") and len(tokens) > 1):
         return Unit(AMBIGUOUS, symbol=unit.symbol or last)
     if scale == 1 and any("fraction" in token.roles for token in tokens.items):
         return Unit("fraction")
@@ -206,8 +207,12 @@ def _is_scale(tokens: Tokens, position: int, is_unit: bool) -> bool:
         return False
     if len(word) > 2 or word in ("bn", "mn"):
         return True
-    neighbours = (unit_words("en").at(tokens.words, at) for at in (position - 1, position + 1) if at >= 0)
-    return any(found and found[1].dimension == "money" for found in neighbours) or (is_unit and word in ("k", "b"))
+    neighbours = (unit_words("en").at(tokens.words, at) if at >= 0 else None for at in (position - 1, position + 1))
+    before, after = neighbours
+    is_amount = (before and before[1].currency) or (
+        after and (after[1].currency or after[1].dimension in ("volume", "mass"))
+    )
+    return bool(is_amount) or (is_unit and word in ("k", "b"))
 
 
 def _denominator(tokens: Tokens, position: int, found: tuple[int, Unit] | None) -> Unit | None:
