@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from tieout.binding.labels import Label, LabelWord, read_label
 from tieout.facts.factset import FactSet
+from tieout.facts.model import Fact
 from tieout.language.periods import is_period
 from tieout.language.units import Unit
 
@@ -54,6 +55,10 @@ class FactIndex:
         self.units = list(unit_ids)
         self.required = np.array([not each.is_optional for each in self.descriptors])
         self._unnamed_cost = UNNAMED_COST * self.required[self.matrix].sum(axis=1)
+
+    @cached_property
+    def number_of(self) -> dict[Fact, int]:
+        return {fact: number for number, fact in enumerate(self.facts)}
 
     def _term_ids(self, text: str, is_note: bool) -> list[int]:
         label = self.labels[text, is_note] = read_label(text, self.language)

@@ -24,6 +24,7 @@ POSITIONAL = "its row is known only by position"
 SIGN = "the sign may have changed"
 SIGN_REACH = 4  # tokens before a figure that may carry its sign
 FARTHEST_GUESS = 8  # how far a figure may move where its size is all that tells the scale
+CLEAR_LEAD = 0.3  # in naming a fact, where 1 is a word of its key beside the figure
 CHOOSING = frozenset({"choice", "recommend", "decision"})
 
 
@@ -76,18 +77,18 @@ def _reads_as_negative(text: str, figure: Figure, words: Lexicon) -> bool:
 
 
 def doubt_about_subject(
-    earlier: PassageChecker, passage: Passage, claim: Claim, choices: Collection[str], worded: Collection[str]
+    earlier: PassageChecker, block: Block, claim: Claim, choices: Collection[str], worded: Collection[int]
 ) -> str:
     """ "The chosen option" and "the largest region" may be another one now.
 
-    `choices` are the old and new values of a choice that flipped. `worded` are the words that are claims of their own.
+    `choices` are the old and new values of a choice that flipped. Ranks that start at a `worded` offset are claims.
     """
-    reading = earlier.read(passage)
+    reading = earlier.read(block.passage)
     for sentence, carried in zip(reading.sentences, reading.carried, strict=False):
         if not claim.figure or not sentence.span.contains(claim.figure.span):
             continue
         ranks = (each for each in sentence.mentions if each.cue and each.cue.family == "superlative")
-        if isinstance(claim.expression, Ref) and any(passage.text[slice(*each.span)] not in worded for each in ranks):
+        if isinstance(claim.expression, Ref) and any(block.to_source(each.span).start not in worded for each in ranks):
             return "it is named by its rank"
         if not choices:
             return ""
@@ -105,19 +106,18 @@ def doubt_about_subject(
     return ""
 
 
-def how_well_named(checker: PassageChecker, passage: Passage, figure: Figure, facts: Sequence[Fact]) -> float:
-    index = checker.binder.index
-    salience = next((each.salience for each in checker.read(passage).figures if each.span == figure.span), {})
-    numbers = np.array([index.facts.index(fact) for fact in facts[:2]])
-    return float(index.scores(numbers, salience).mean()) if facts else 0
+def naming_lead(checker: PassageChecker, passage: Passage, claim: Claim, others: Sequence[Fact]) -> float:
+    """How much better the words name a figure's facts than these others, whatever the values are."""
+    index, figures = checker.binder.index, checker.read(passage).figures
+    salience = next((each.salience for each in figures if claim.figure and each.span == claim.figure.span), {})
+    sides = [[index.number_of[fact] for fact in side if fact in index.number_of] for side in (claim.facts, others)]
+    own, other = (float(index.scores(np.array(side), salience).mean()) if all(sides) else 0 for side in sides)
+    return own - other
 
 
 def _descriptors_of_options(earlier: PassageChecker, choices: Collection[str], facts: Collection[Fact]) -> set[int]:
     """What marks these facts as being about one of the chosen options."""
     index = earlier.binder.index
     hits = {hit.descriptor for choice in choices for hit in earlier.options.hits_of(choice) if hit.way <= Way.COMPOUND}
-    return {
-        each
-        for each in hits
-        if index.required[each] and any(index.facts[fact] in facts for fact in index.descriptors[each].facts.tolist())
-    }
+    own = {each for fact in facts if fact in index.number_of for each in index.descriptors_of(index.number_of[fact])}
+    return {each for each in hits & own if index.required[each]}

@@ -9,7 +9,9 @@ from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
+from tieout.binding.index import FactIndex
 from tieout.binding.labels import read_label
+from tieout.binding.reading import Reading
 from tieout.checks.certainty import POSITIONAL, SIGN, doubt_about_hedge
 from tieout.checks.outcome import facts_of, working
 from tieout.claims.agreement import agrees
@@ -49,6 +51,7 @@ class Changes:
         self.old, self.new = old, new
         self.revise = lru_cache(maxsize=1 << 14)(self._revise)
         self.touches = lru_cache(maxsize=1 << 14)(self._touches)
+        self.suspects_in = lru_cache(maxsize=1 << 14)(self._suspects_in)
         self.was_stated = lru_cache(maxsize=1 << 12)(self._was_stated)
 
     def successor(self, fact: Fact) -> Fact | None:
@@ -63,6 +66,14 @@ class Changes:
         return any(
             not (now := self.successor(fact)) or (now.value, now.unit) != (fact.value, fact.unit) for fact in facts
         )
+
+    def _suspects_in(self, reading: Reading, earlier: FactIndex) -> tuple[frozenset[str], bool]:
+        """The changed facts whose earlier value a passage may hold, and whether it may make claims in words."""
+        matched = (
+            earlier.facts[fact] for each in reading.figures if each.matches for fact in each.matches.facts.tolist()
+        )
+        has_words = any(len(sentence.mentions) > len(sentence.figures) for sentence in reading.sentences)
+        return frozenset(fact.key for fact in matched if self.touches((fact,))), has_words
 
     def _was_stated(self, figure: Figure, expression: Expression) -> bool:
         try:

@@ -9,19 +9,20 @@ from pathlib import PurePath
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from tieout.binding.reading import Reading
 from tieout.checks.assertions import placed
 from tieout.checks.calculations import calculate
 from tieout.checks.changes import Changes
 from tieout.checks.citations import Citations
 from tieout.checks.data_findings import DataFinding
 from tieout.checks.ignores import Ignores
-from tieout.checks.merging import LaterFixes, describe_fault, each_alone, paired, superseded
+from tieout.checks.merging import LaterFixes, Stretches, describe_fault, each_alone, paired, superseded
 from tieout.checks.offers import Offers
 from tieout.checks.outcome import Outcome
 from tieout.checks.prose import PassageChecker, ProseChecker, locale_of
 from tieout.checks.reason_codes import ReasonCodes
 from tieout.checks.records import check_record, describe_working
-from tieout.checks.refresh import Baseline, refresh
+from tieout.checks.refresh import Baseline, BlockFilter, refresh
 from tieout.checks.rules import Rules
 from tieout.checks.settings import Settings
 from tieout.claims.evaluator import quantity_of
@@ -51,7 +52,8 @@ class Checker:
     def check(self, document: Document, baselines: Sequence[Checker] = ()) -> Result:
         """`baselines` hold earlier versions of the data, the latest first."""
         locale = locale_of(document)
-        result, outcomes, findings = self._read(document, locale)
+        result = self.prose.check(document)
+        outcomes, findings = self._amended(document, locale, result)
         if baselines:
             outcomes = refresh(document, outcomes, [self._baseline(each, document, locale) for each in baselines])
         if document.ignores:
@@ -74,14 +76,16 @@ class Checker:
             findings += [*_alone(self._reason_codes.findings, first), *_alone(self._disagreements, first)]
         return tuple(self.at_configured_severity(findings))
 
-    def _read(self, document: Document, locale: tuple[str, str]) -> tuple[Result, list[Outcome], list[Finding]]:
+    def _amended(
+        self, document: Document, locale: tuple[str, str], result: Result
+    ) -> tuple[list[Outcome], list[Finding]]:
         """Each claim with its plain finding, and the findings that have no claim."""
-        result = self.prose.check(document)
         outcomes, findings = paired(result)
-        outcomes, bad_citations = self.citations.check(document, locale, outcomes)
-        defined = partial(self._defined_words, document, self.prose.passages(locale))
+        passages = self.prose.passages(locale)
+        outcomes, bad_citations = self.citations.check(document, passages, outcomes)
+        defined = partial(self._defined_words, document, passages)
         outcomes = superseded(outcomes, each_alone(document.blocks, defined, lambda block: block.span))
-        return result, outcomes, findings + bad_citations
+        return outcomes, findings + bad_citations
 
     def _defined_words(self, document: Document, passages: PassageChecker, block: Block) -> list[Outcome]:
         may_quote = self._reason_codes.may_be_in(block.passage.text)
@@ -95,8 +99,22 @@ class Checker:
     def _baseline(self, earlier: Checker, document: Document, locale: tuple[str, str]) -> Baseline:
         if earlier not in self._changes:
             self._changes[earlier] = Changes(earlier.facts, self.facts)
-        outcomes = earlier._read(document, locale)[1]
-        return Baseline(document, outcomes, earlier.prose.passages(locale), self._changes[earlier])
+        return Baseline(
+            earlier.prose.passages(locale), self._changes[earlier], partial(earlier._read, document, locale)
+        )
+
+    def _read(self, document: Document, locale: tuple[str, str], is_wanted: BlockFilter) -> list[Outcome]:
+        """The outcomes of some blocks, each still read among all the others."""
+        blocks: list[Block] = []
+
+        def note(block: Block, reading: Reading) -> bool:
+            blocks.extend([block] if (wanted := is_wanted(block, reading)) else ())
+            return wanted
+
+        result = self.prose.check(document, note)
+        kept = Stretches(block.span for block in blocks if document.citations)
+        citations = tuple(each for each in document.citations if kept.overlaps(each.content))
+        return self._amended(replace(document, blocks=tuple(blocks), citations=citations), locale, result)[0]
 
     def _finished(self, document: Document, outcome: Outcome) -> Finding:
         claim, finding = outcome

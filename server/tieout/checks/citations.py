@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from tieout.binding.candidates import Candidate
 from tieout.binding.labels import read_label
-from tieout.checks.certainty import doubt_about_citation
+from tieout.checks.certainty import CLEAR_LEAD, doubt_about_citation, naming_lead
 from tieout.checks.merging import LaterFixes, each_alone, superseded
 from tieout.checks.outcome import Outcome, facts_of, working
+from tieout.checks.prose import PassageChecker
 from tieout.checks.records import describe_source
 from tieout.checks.slips import Slip, slip_of
 from tieout.checks.targets import Registered, Targets, Unknown, Value
@@ -27,12 +28,13 @@ from tieout.facts.model import Fact
 from tieout.language.conversion import conversion
 from tieout.language.figure_reader import read_figures
 from tieout.language.figures import Figure
-from tieout.language.lexicon import lexicon
 from tieout.language.spans import Span
 from tieout.language.tokens import Tokens
 from tieout.prose.model import Block, Citation, Document
 
 CLEARLY_NAMED = 0.9  # the binder's confidence
+
+_agrees = lru_cache(maxsize=1 << 14)(agrees)
 
 
 class _Cited(NamedTuple):
@@ -42,40 +44,22 @@ class _Cited(NamedTuple):
 
 
 class Citations:
+    """Remembers what each cited name comes to."""
+
     def __init__(self, facts: FactSet) -> None:
         self.facts = facts
         self.targets = Targets(facts)
-        self._cited = lru_cache(maxsize=1 << 14)(self._evaluate)
-        self._agrees = lru_cache(maxsize=1 << 14)(agrees)
+        self.cited = lru_cache(maxsize=1 << 14)(self._evaluate)
 
     def check(
-        self, document: Document, locale: tuple[str, str], outcomes: list[Outcome]
+        self, document: Document, passages: PassageChecker, outcomes: list[Outcome]
     ) -> tuple[list[Outcome], list[Finding]]:
         """The outcomes with those of the cited figures replaced, and the findings on the citations themselves."""
         if not document.citations:
             return outcomes, []
-        figures = [outcome for outcome in outcomes if outcome.claim.figure]
-        ends = [outcome.claim.span.end for outcome in figures]
-        findings: list[Finding] = []
-        taken: set[Span] = set()
-
-        def judge(citation: Citation) -> list[Outcome]:
-            target = self.targets.resolve(citation.source)
-            if isinstance(target, Unknown):
-                findings.append(_bad_citation(document, citation, target))
-            if not isinstance(target, Value | Registered):
-                return []
-            first, last = bisect_left(ends, citation.content.start + 1), bisect_left(ends, citation.content.end + 1)
-            inside = [outcome for outcome in figures[first:last] if outcome.claim.span not in taken]
-            if isinstance(target, Registered):
-                judged = [self._from_source(outcome, target) for outcome in inside]
-            else:
-                judged = list(self._pinned(document, citation, target, inside, locale if first == last else None))
-            taken.update(outcome.claim.span for outcome in judged)
-            return judged
-
+        check = _DocumentCheck(self, document, passages, [outcome for outcome in outcomes if outcome.claim.figure])
         innermost_first = sorted(document.citations, key=lambda each: each.content.end - each.content.start)
-        return superseded(outcomes, each_alone(innermost_first, judge, lambda each: each.content)), findings
+        return superseded(outcomes, each_alone(innermost_first, check.judge, lambda each: each.content)), check.findings
 
     def _evaluate(self, expression: Expression) -> _Cited:
         used = facts_of(expression, self.facts)
@@ -83,6 +67,59 @@ class Citations:
             return _Cited(evaluate(expression, self.facts.get), used, working(expression, self.facts))
         except EvaluationError as error:
             return _Cited(None, used, str(error))
+
+
+class _DocumentCheck:
+    def __init__(
+        self, citations: Citations, document: Document, passages: PassageChecker, figures: list[Outcome]
+    ) -> None:
+        self.document, self.passages, self.figures = document, passages, figures
+        self.findings: list[Finding] = []
+        self._resolve, self._cited = citations.targets.resolve, citations.cited
+        self._ends = [outcome.claim.span.end for outcome in figures]
+        self._taken: set[Span] = set()
+
+    def judge(self, citation: Citation) -> list[Outcome]:
+        target = self._resolve(citation.source)
+        if isinstance(target, Unknown):
+            self.findings.append(_bad_citation(self.document, citation, target))
+        if target is None or isinstance(target, Unknown):
+            return []
+        first, last = bisect_right(self._ends, citation.content.start), bisect_right(self._ends, citation.content.end)
+        inside = [outcome for outcome in self.figures[first:last] if outcome.claim.span not in self._taken]
+        if isinstance(target, Registered):
+            judged = [self._from_source(outcome, target) for outcome in inside]
+        else:
+            judged = list(self._pinned(citation, target, inside if first < last else self._overlooked(citation)))
+        self._taken.update(outcome.claim.span for outcome in judged)
+        return judged
+
+    def _overlooked(self, citation: Citation) -> list[Outcome]:
+        """A citation makes a figure of what would pass for a year or a name."""
+        block, reader = self.document.block_at(citation.content.start), self.passages.binder.reader
+        if not block:
+            return []
+        tokens = Tokens(block.passage.text, reader.names.lexicon, *map(block.to_text, citation.content))
+        figures = [placed.figure for placed in read_figures(tokens, reader.decimal_mark) if not placed.first]
+        places = ((each, block.to_source(each.span), block.to_source(each.whole)) for each in figures)
+        return [Outcome(Claim(span, "unverified", 0, "", figure=each, whole=whole)) for each, span, whole in places]
+
+    def _names_another(self, prose: Claim, cited: Claim) -> bool:
+        """Whether the words around a figure clearly name a sibling of the fact that it cites."""
+        if (
+            prose.facts == cited.facts
+            or prose.confidence < CLEARLY_NAMED
+            or not len(prose.facts) == len(cited.facts) == 1
+        ):
+            return False
+        block = self.document.block_at(prose.span.start)
+        named, meant = (
+            {word.term for label in claim.facts[0].labels for word in read_label(label, "en").words}
+            for claim in (prose, cited)
+        )
+        return bool(
+            block and named & meant and naming_lead(self.passages, block.passage, prose, cited.facts) >= CLEAR_LEAD
+        )
 
     def _claim(self, prose: Claim, verdict: Verdict, expression: Expression, source: str) -> Claim:
         _, used, reason = self._cited(expression)
@@ -93,7 +130,7 @@ class Citations:
         if claim.verdict == "supported" and claim.expression == expression:
             return True
         quantity = self._cited(expression).quantity
-        return quantity is not None and claim.figure is not None and self._agrees(claim.figure, quantity)
+        return quantity is not None and claim.figure is not None and _agrees(claim.figure, quantity)
 
     def _from_source(self, outcome: Outcome, target: Registered) -> Outcome:
         """A source vouches for the facts that the data takes from it or, if there are none, for any figure."""
@@ -102,26 +139,17 @@ class Citations:
             return outcome
         if not target.facts:
             return Outcome(replace(claim, reason=f"cited to {describe_source(target.source)}, outside the data"))
-        stated = [Ref(fact.key) for fact in target.facts if self._agrees(claim.figure, quantity_of(fact))]
+        stated = [Ref(fact.key) for fact in target.facts if _agrees(claim.figure, quantity_of(fact))]
         if not stated:
             return outcome
         return Outcome(replace(self._claim(claim, "supported", stated[0], ""), rivals=tuple(stated[1:])))
 
-    def _pinned(
-        self,
-        document: Document,
-        citation: Citation,
-        target: Value,
-        inside: Sequence[Outcome],
-        locale: tuple[str, str] | None,
-    ) -> Iterator[Outcome]:
-        """With a `locale`, the prose has no figure here, and the cited words are read again."""
+    def _pinned(self, citation: Citation, target: Value, inside: Sequence[Outcome]) -> Iterator[Outcome]:
         expression, source = target.expression, citation.source
         quantity, used, reason = self._cited(expression)
         if quantity is not None and not isinstance(quantity.value, Decimal):
-            yield from _quoted_text(document, citation, expression, str(quantity.value), used, reason)
+            yield from _quoted_text(self.document, citation, expression, str(quantity.value), used, reason)
             return
-        inside = list(_overlooked(document, citation, *locale)) if locale else inside
         unexplained, is_stated = [], False
         for outcome in inside:
             claim = outcome.claim
@@ -135,32 +163,25 @@ class Citations:
         if is_stated:
             return
         meant = unexplained if len(inside) == 1 else _likeliest(unexplained, expression, quantity)
-        if meant and (block := document.block_at(meant[0].span.start)):
+        if meant and (block := self.document.block_at(meant[0].span.start)):
             # A record's id may stand for one of its inputs, as the words around the figure tell.
             named = meant[0].expression if meant[0].facts and {*meant[0].facts} <= {*target.inputs} else None
             is_only = len(meant) == 1 and not (named and meant[0].verdict == "unverified")
-            yield self._wrong(document, block, citation, meant[0], named or expression, is_only=is_only)
+            yield self._wrong(block, citation, meant[0], named or expression, is_only=is_only)
 
     def _right(self, outcome: Outcome, expression: Expression, source: str) -> Outcome:
         prose, finding = outcome
         if finding and prose.expression == expression and finding.code == "doubtful" and not finding.fixes:
             return Outcome(self._claim(prose, "unverified", expression, source), finding)  # its sign, or points
         claim = self._claim(prose, "supported", expression, source)
-        if prose.verdict != "contradicted" or not _names_a_sibling(prose, claim):
+        if not self._names_another(prose, claim):
             return Outcome(claim)
         message = f"This cites {show(expression)}, but the words name {prose.reason}"
         doubt = Finding("doubtful", "warning", prose.span, message, (), (*claim.facts, *prose.facts))
         return Outcome(replace(claim, verdict="unverified", nearest=prose.facts), doubt)
 
     def _wrong(
-        self,
-        document: Document,
-        block: Block,
-        citation: Citation,
-        prose: Claim,
-        expression: Expression,
-        *,
-        is_only: bool,
+        self, block: Block, citation: Citation, prose: Claim, expression: Expression, *, is_only: bool
     ) -> Outcome:
         assert prose.figure
         figure, (quantity, used, reason) = prose.figure, self._cited(expression)
@@ -174,7 +195,7 @@ class Citations:
         message = f"{says}, not {block.passage.text[slice(*figure.whole)]}" + (
             f": {slip.remark}" if slip.remark else ""
         )
-        if is_rival := prose.verdict != "unverified" and _names_a_sibling(prose, claim):
+        if is_rival := self._names_another(prose, claim):
             claim, message = replace(claim, nearest=prose.facts), f"{message}; the words name {prose.reason}"
 
         def fixes() -> Iterator[Fix]:
@@ -207,26 +228,6 @@ def _likeliest(claims: list[Claim], expression: Expression, quantity: Quantity |
     ]
     alike = [c for c in fitting if quantity and c.figure and c.figure.unit.dimension == quantity.unit.dimension]
     return alike or fitting
-
-
-def _names_a_sibling(prose: Claim, cited: Claim) -> bool:
-    if prose.confidence < CLEARLY_NAMED or len(prose.facts) != 1 or len(cited.facts) != 1 or prose.facts == cited.facts:
-        return False
-    named, meant = (
-        {word.term for label in claim.facts[0].labels for word in read_label(label, "en").words}
-        for claim in (prose, cited)
-    )
-    return bool(named & meant) and bool(named - meant)
-
-
-def _overlooked(document: Document, citation: Citation, language: str, decimal_mark: str) -> Iterator[Outcome]:
-    """A citation makes a figure of what would pass for a year or a name."""
-    if block := document.block_at(citation.content.start):
-        start, end = map(block.to_text, citation.content)
-        placed = read_figures(Tokens(block.passage.text, lexicon(language), start, end), decimal_mark)
-        for figure, first, *_ in placed if len(placed) == 1 else ():
-            span, whole = block.to_source(figure.span), block.to_source(figure.whole)
-            yield from [Outcome(Claim(span, "unverified", 0, "", figure=figure, whole=whole))] if not first else []
 
 
 def _quoted_text(

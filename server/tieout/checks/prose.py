@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -54,13 +54,15 @@ class ProseChecker:
             )
         return self._by_locale[locale]
 
-    def check(self, document: Document) -> Result:
+    def check(self, document: Document, only: Callable[[Block, Reading], bool] | None = None) -> Result:
         """Each finding has the span of its claim, or one that overlaps it. Fixes add no markup."""
         locale = locale_of(document)
         checker = self.passages(locale)
         readings = [checker.read(block.passage) for block in document.blocks]
         claims, findings, sentences = list[Claim](), list[Finding](), list[Span]()
         for block, reading, around in zip(document.blocks, readings, surroundings_of(readings), strict=True):
+            if only and not only(block, reading):
+                continue
             sentences += [block.to_source(sentence.span) for sentence in reading.sentences]
             for claim, finding in checker.check(reading, around):
                 claims.append(

@@ -3,33 +3,31 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
-from tieout.checks.certainty import doubt_about_subject, how_well_named
+from tieout.binding.reading import Reading
+from tieout.checks.certainty import CLEAR_LEAD, doubt_about_subject, naming_lead
 from tieout.checks.changes import Changes, Revision
-from tieout.checks.merging import LaterFixes, each_alone, start_of
+from tieout.checks.merging import LaterFixes, Stretches, each_alone, start_of
 from tieout.checks.outcome import Outcome, facts_of
 from tieout.checks.prose import PassageChecker
 from tieout.claims.expressions import show
 from tieout.claims.results import Claim, Finding, Fix, Verdict
-from tieout.prose.model import Document
+from tieout.prose.model import Block, Document
 
-CLEAR_LEAD = 0.3  # in how well the words name a fact, where 1 is a word of its key beside the figure
+BlockFilter = Callable[[Block, Reading], bool]
+Place = tuple[int, bool]  # where a claim starts, and whether it is worded
 
 
-class Baseline:
-    """The document as it read against one earlier version of the data."""
+class Baseline(NamedTuple):
+    """One earlier version of the data."""
 
-    def __init__(self, document: Document, outcomes: list[Outcome], passages: PassageChecker, changes: Changes) -> None:
-        self.document, self.passages, self.changes = document, passages, changes
-        self.supported = [each for each in outcomes if each.claim.verdict == "supported" and each.claim.expression]
-
-    @cached_property
-    def worded(self) -> set[str]:
-        return {self.document.source[slice(*each.claim.span)] for each in self.supported if not each.claim.figure}
+    passages: PassageChecker
+    changes: Changes
+    read: Callable[[BlockFilter], list[Outcome]]  # the document in hand, against that version
 
 
 class _Witness(NamedTuple):
@@ -37,27 +35,46 @@ class _Witness(NamedTuple):
 
     claim: Claim
     baseline: Baseline
+    worded: Collection[int] = ()  # where the worded claims start that the version supported
 
     def revision(self) -> Revision:
         assert self.claim.expression
         return self.baseline.changes.revise(self.claim.expression, self.claim.figure, self.claim.rivals)
 
 
+def _witnesses(present: Mapping[Place, Outcome], baselines: Sequence[Baseline]) -> dict[Place, list[_Witness]]:
+    """Binding is what costs, so a version is asked only about the blocks where it may have something to add."""
+    witnesses: dict[Place, list[_Witness]] = defaultdict(list)
+    unsupported = {place: now.claim.span for place, now in present.items() if now.claim.verdict != "supported"}
+    witnessed_keys: set[str] = set()
+
+    def is_wanted(baseline: Baseline, unexplained: Stretches, block: Block, reading: Reading) -> bool:
+        suspects, has_words = baseline.changes.suspects_in(reading, baseline.passages.binder.index)
+        is_first_or_last = baseline is baselines[0] or baseline is baselines[-1]
+        return (has_words and is_first_or_last) or not suspects <= witnessed_keys or unexplained.overlaps(block.span)
+
+    for baseline in baselines:
+        unexplained = Stretches(span for place, span in unsupported.items() if place not in witnesses)
+        outcomes = baseline.read(partial(is_wanted, baseline, unexplained))
+        supported = {_place(each): each.claim for each in outcomes if each.claim.verdict == "supported"}
+        worded = {start for start, is_worded in supported if is_worded}
+        for place, claim in supported.items():
+            is_settled = place in present and place not in unsupported and not claim.rivals
+            if claim.expression and (not is_settled or baseline.changes.touches(claim.facts)):
+                witnesses[place].append(_Witness(claim, baseline, worded))
+                witnessed_keys.update(fact.key for fact in claim.facts)
+    return witnesses
+
+
 def refresh(document: Document, outcomes: list[Outcome], baselines: Sequence[Baseline]) -> list[Outcome]:
     """`baselines` come latest first."""
     present = {_place(outcome): outcome for outcome in outcomes}
-    witnesses: dict[tuple[int, bool], list[_Witness]] = defaultdict(list)
-    for baseline in baselines:
-        for outcome in baseline.supported:
-            place, claim = _place(outcome), outcome.claim
-            now = present.get(place)
-            if not now or now.claim.verdict != "supported" or claim.rivals or baseline.changes.touches(claim.facts):
-                witnesses[place].append(_Witness(claim, baseline))
+    witnesses = _witnesses(present, baselines)
     unwitnessed = [
         place for place, now in present.items() if now.finding and now.claim.figure and place not in witnesses
     ]
 
-    def judge(place: tuple[int, bool]) -> list[Outcome]:
+    def judge(place: Place) -> list[Outcome]:
         now, found = present.get(place), witnesses.get(place)
         if not found:
             return [_without_witness(document, present[place], baselines)]
@@ -71,7 +88,7 @@ def refresh(document: Document, outcomes: list[Outcome], baselines: Sequence[Bas
     return sorted([*present.values(), *judged], key=start_of)
 
 
-def _place(outcome: Outcome) -> tuple[int, bool]:
+def _place(outcome: Outcome) -> Place:
     return start_of(outcome), outcome.claim.figure is None
 
 
@@ -120,13 +137,9 @@ def _figure(document: Document, now: Outcome | None, witnesses: list[_Witness]) 
 
 
 def _lead_over(document: Document, witness: _Witness, other: Claim) -> float:
-    """How much better the words name the witness's facts than the other reading's."""
-    was, baseline = witness
-    block, rivals = document.block_at(was.span.start), [baseline.changes.old.get(fact.key) for fact in other.facts]
-    if not block or not was.figure or not all(fact and fact.value is not None for fact in rivals):
-        return 0
-    named = partial(how_well_named, baseline.passages, block.passage, was.figure)
-    return named(was.facts) - named(list(filter(None, rivals)))
+    was, baseline, _ = witness
+    block, rivals = document.block_at(was.span.start), (baseline.changes.old.get(fact.key) for fact in other.facts)
+    return naming_lead(baseline.passages, block.passage, was, list(filter(None, rivals))) if block else 0
 
 
 def _stale(document: Document, witness: _Witness, revision: Revision, doubt: str) -> Outcome:
@@ -139,13 +152,13 @@ def _stale(document: Document, witness: _Witness, revision: Revision, doubt: str
 
 
 def _update(document: Document, witness: _Witness, text: str | None, doubt: str) -> Iterator[Fix]:
-    was, baseline = witness
+    was, baseline, worded = witness
     block = document.block_at(was.span.start)
     if not text or not block or not was.figure or text == was.figure.text:
         return
     if not doubt and not was.cited:
         choices = baseline.changes.flipped_choices
-        doubt = doubt_about_subject(baseline.passages, block.passage, was, choices, baseline.worded)
+        doubt = doubt_about_subject(baseline.passages, block, was, choices, worded)
     title = f"Update to {text} (check first: {doubt})" if doubt else f"Update to {text}"
     yield Fix(title, block.to_source(was.figure.span), text, safe=not doubt)
 
@@ -197,22 +210,14 @@ def _words(document: Document, now: Outcome | None, witness: _Witness) -> Outcom
     was, revision, changes = witness.claim, witness.revision(), witness.baseline.changes
     if revision.is_gone:
         return now
+    may_mean_another = changes.may_mean_another(now.claim.facts if now else ())
     if now and now.claim.verdict != "unverified":
-        is_decided_anew = bool({*now.claim.facts} & {*revision.facts}) or changes.may_mean_another(now.claim.facts)
-        if (
-            revision.holds == (now.claim.verdict == "supported")
-            or now.claim.confidence > was.confidence
-            or (is_decided_anew and revision.holds)
-        ):
-            return now
-        if now.claim.verdict == "supported" and changes.may_mean_another(now.claim.facts):
+        is_supported = now.claim.verdict == "supported"
+        shares_facts = not is_supported and bool({*now.claim.facts} & {*revision.facts})
+        if is_supported == revision.holds or may_mean_another or shares_facts or now.claim.confidence > was.confidence:
             return now
     if revision.holds:
-        return (
-            now
-            if changes.may_mean_another(now.claim.facts if now else ())
-            else Outcome(_revised(was, revision, "supported"))
-        )
+        return now if may_mean_another else Outcome(_revised(was, revision, "supported"))
     fixes = now.finding.fixes if now and now.finding and now.claim.expression == revision.expression else ()
     block = document.block_at(was.span.start)
     written = block.passage.text[slice(*map(block.to_text, was.span))] if block else ""
