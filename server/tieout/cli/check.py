@@ -28,7 +28,13 @@ def run(arguments: Namespace) -> int:
         raise CommandError("--diff goes with --format text or json")
     job = Job(options)
     targets = _targets(arguments.paths, job.workspace)
-    outcomes = _check(job, targets, 1 if options.assist else arguments.jobs)
+    if options.assist:
+        from tieout.cli.assist import reviewer
+
+        with reviewer(arguments, job.workspace) as job.review:
+            outcomes = _check(job, targets, 1)
+    else:
+        outcomes = _check(job, targets, arguments.jobs)
     refuse_to_overwrite(arguments.output, {path for outcome in outcomes for path in outcome.inputs})
     write(_render(outcomes, options, Palette(to_stdout=not arguments.output)), arguments.output)
     for message in _remarks(outcomes, options):

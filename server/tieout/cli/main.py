@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 
 from tieout import __version__
+from tieout.cli.assist_options import add_draft_arguments, add_model_options
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -69,6 +70,8 @@ def _run(arguments: argparse.Namespace) -> int:
         from tieout.cli.check import run
     elif arguments.command == "facts":
         from tieout.cli.facts import run
+    elif arguments.command == "draft":
+        from tieout.cli.draft import run
     else:
         from tieout.cli.export import run
     return run(arguments)
@@ -87,6 +90,11 @@ def _parser() -> argparse.ArgumentParser:
     facts = command("facts", "List the facts of data files as they were read.")
     facts.add_argument("files", nargs="+", metavar="FILE", help="data files, or a document that links them")
     facts.add_argument("--format", choices=("text", "json"), default="text")
+
+    draft = command("draft", "Write a cited paragraph from the data.")
+    _add_kpis(draft)
+    _add_output(draft)
+    add_draft_arguments(draft)
 
     export = command("export", "Write a copy of a document for publishing, without tieout's markup.")
     export.add_argument("path", metavar="DOCUMENT")
@@ -119,6 +127,7 @@ def _check_arguments(check: argparse.ArgumentParser) -> None:
     )
     check.add_argument("--assist", action="store_true", help="ask a language model about what is left unverified")
     check.add_argument("--jobs", type=int, default=0, metavar="N", help="processes to use (default: one a core)")
+    add_model_options(check)
 
 
 def _add_kpis(command: argparse.ArgumentParser) -> None:

@@ -12,7 +12,9 @@ from tieout.checks.offers import Offers
 from tieout.claims.results import Claim, Finding, Fix
 from tieout.edits.ignores import accept_outside, ignore_file, ignore_sentence
 from tieout.language.spans import Span
+from tieout.lsp.assist import REWRITE, drafting_actions
 from tieout.lsp.checked import Checked, diagnostic_of, extent, touches
+from tieout.lsp.evidence import citing_evidence
 from tieout.lsp.figures import insertion, ranked
 from tieout.lsp.linking import broken_link, candidates, link_fix
 from tieout.lsp.session import PATIENCE_SECONDS, Session
@@ -31,7 +33,7 @@ SOURCE_TO_NAME = "name the source"
 
 
 def register(session: Session) -> None:
-    options = types.CodeActionOptions(code_action_kinds=[QUICK_FIX, FIX_ALL])
+    options = types.CodeActionOptions(code_action_kinds=[QUICK_FIX, FIX_ALL, REWRITE])
     session.handle(types.TEXT_DOCUMENT_CODE_ACTION, code_actions, session, options=options)
 
 
@@ -40,7 +42,8 @@ async def code_actions(session: Session, params: types.CodeActionParams) -> list
     only, is_asked = params.context.only, params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
     wants_quick = _is_wanted(QUICK_FIX, only)
     wants_all = _is_wanted(FIX_ALL, only) and (is_asked or (session.settings.fix_on_save and bool(only)))
-    if not wants_quick and not wants_all:
+    wants_drafts = is_asked and _is_wanted(REWRITE, only)
+    if not (wants_quick or wants_all or wants_drafts):
         return []
     patience = None if is_asked or wants_all else PATIENCE_SECONDS
     if not (checked := await session.current(params.text_document.uri, patience)):
@@ -50,7 +53,8 @@ async def code_actions(session: Session, params: types.CodeActionParams) -> list
         return await menu.links() if wants_quick and is_asked else []
 
     def actions() -> list[types.CodeAction]:
-        return [*(menu.quick_fixes() if wants_quick else ()), *(menu.fix_all(FIX_ALL) if wants_all else ())]
+        drafts = drafting_actions(session, checked, menu.selection) if wants_drafts else ()
+        return [*(menu.quick_fixes() if wants_quick else ()), *(menu.fix_all(FIX_ALL) if wants_all else ()), *drafts]
 
     return await session.ask(checked.text, actions, patience) or []
 
@@ -98,6 +102,7 @@ class _Menu:
             yield from self._actions(finding.fixes, finding, prefer_first=finding.code in ("contradiction", "stale"))
         if any(fix.safe for finding in findings for fix in finding.fixes):
             yield from self.fix_all(QUICK_FIX, least=2)
+        yield from self._actions(citing_evidence(self.checked, claim) if claim else ())
         if claim and claim.figure:
             yield from self._actions(self._pins(claim))
         if self.is_asked or (claim and claim.verdict != "supported"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -12,8 +13,10 @@ from cattrs import BaseValidationError
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
+from tieout.assist.drafts import DraftError
 from tieout.facts.model import Fact
 from tieout.language.spans import Span
+from tieout.lsp.assist import Assistance, notice_text
 from tieout.lsp.checked import Checked
 from tieout.lsp.closed import ClosedReports
 from tieout.lsp.definition import location_of
@@ -37,10 +40,12 @@ class Argument:
     key: str = ""
     path: str = ""
     query: str = ""
+    range: types.Range | None = None
+    version: int | None = None
 
 
 class Commands:
-    def __init__(self, session: Session, closed: ClosedReports) -> None:
+    def __init__(self, session: Session, closed: ClosedReports, assistance: Assistance) -> None:
         self._session, self._closed = session, closed
         self._on_documents: dict[str, Callable[[Checked, Argument], Awaitable[object]]] = {
             "facts": self._facts,
@@ -49,6 +54,8 @@ class Commands:
             "link": self._link,
             "refresh": self._refresh,
             "report": self._report,
+            "draft": partial(_write_with, assistance.draft),
+            "rewrite": partial(_write_with, assistance.rewrite),
         }
 
     def register(self) -> None:
@@ -148,6 +155,18 @@ class Commands:
                 count(await session.announced(document.text.uri))
         severities.update(finding.severity for finding in on_files)
         return {"documents": documents, "errors": severities["error"], "warnings": severities["warning"]}
+
+
+async def _write_with(write: Callable[[Checked, Span], Awaitable[None]], checked: Checked, argument: Argument) -> None:
+    """A code action runs these, so the server has the edit applied."""
+    if argument.range is None:
+        raise JsonRpcInvalidParams("a range is needed")
+    if argument.version not in (None, checked.text.version):
+        raise _text_changed()
+    try:
+        await write(checked, checked.text.span(argument.range))
+    except DraftError as error:
+        raise _failure(f"Nothing was inserted: {notice_text(str(error))}.") from None
 
 
 def _why_unchecked(checked: Checked) -> str:

@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from tieout.facts.model import Fact
 from tieout.lsp.checked import Checked
+from tieout.lsp.evidence import evidence_locations
 from tieout.lsp.places import Places
 from tieout.lsp.session import Session
 
@@ -20,8 +21,10 @@ async def definition(session: Session, params: types.DefinitionParams) -> list[t
     checked = await session.current(params.text_document.uri)
     if not checked:
         return None
-    facts, places = checked.facts_at(checked.text.offset(params.position))[:MOST_LOCATIONS], session.worker.places
+    offset = checked.text.offset(params.position)
+    facts, places = checked.facts_at(offset)[:MOST_LOCATIONS], session.worker.places
     locations = await session.worker.read(lambda: [location_of(checked, fact, places) for fact in facts])
+    locations += await session.worker.read(evidence_locations, checked.claim_at(offset), places)
     return [location for location in locations if location] or None
 
 

@@ -11,6 +11,7 @@ from lsprotocol import types
 from tieout.claims.results import Claim
 from tieout.facts.model import Fact, Source
 from tieout.lsp.checked import Checked, extent, touches
+from tieout.lsp.evidence import evidence_lines
 from tieout.lsp.session import Session
 from tieout.project.files import relative
 from tieout.reports.describing import source_text, value_text
@@ -48,6 +49,7 @@ def _lines(checked: Checked, claim: Claim, is_markdown: bool) -> Iterator[str]:
     facts = claim.facts or claim.nearest
     if not (len(claim.facts) == 1 and claim.reason == f"{facts[0].key} = {value_text(facts[0])}"):
         yield from ("", quote(claim.reason))
+    yield from evidence_lines(claim, quote)
     if facts:
         yield from ("",) if claim.facts else ("", "Nearest facts:")
     for fact in facts[:MOST_FACTS]:

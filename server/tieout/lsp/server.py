@@ -25,6 +25,7 @@ from tieout.lsp import (
     status,
     sync,
 )
+from tieout.lsp.assist import Assistance
 from tieout.lsp.closed import ClosedReports
 from tieout.lsp.commands import Commands
 from tieout.lsp.diagnostics import Diagnostics
@@ -61,7 +62,8 @@ class Server(LanguageServer):
 def _set_up(session: Session) -> None:
     diagnostics = Diagnostics(session)
     closed = ClosedReports(session, diagnostics)
-    for part in (diagnostics, closed, Watcher(session, closed), Commands(session, closed)):
+    assistance = Assistance(session)
+    for part in (diagnostics, closed, assistance, Watcher(session, closed), Commands(session, closed, assistance)):
         part.register()
     for feature in (sync, status, code_actions, completion, hover, definition, semantic_tokens, inlay_hints):
         feature.register(session)

@@ -36,7 +36,7 @@ class Workspace:
     def __init__(
         self, kpis: Sequence[str] = (), baselines: Baselines | None = None, files: Files | None = None
     ) -> None:
-        self._kpis = kpis
+        self.kpis = kpis
         self._baselines = baselines
         self._files = files or Files()
         self._configs = Configs(self._files)
@@ -61,14 +61,16 @@ class Workspace:
         name = name or (path.name if path else "untitled.md")
         try:
             nearest = self._configs.nearest(folder, report.dependencies) if folder else None
-            report.config_file = nearest if nearest and folder and nearest.applies_to(folder / name) else None
+            is_blank = not path and not text  # it only asks for the project's data
+            applies = nearest and folder and (is_blank or nearest.applies_to(folder / name))
+            report.config_file = nearest if applies else None
             is_covered = insist or self._covers(name, report.config_file)
             if text is None and report.path and (is_covered or may_hold_link(report.path)):
                 text = read_source(report.path)
             report.document = read_document(str(folder / name) if folder else name, text or "")
             report.linked = insist or (bool(is_covered or report.document.links) and not _is_our_own(report.document))
             if report.linked and not _has_broken_config(report, folder or Path()):
-                if links := links_of(self._kpis, report.document, folder, report.config_file):
+                if links := links_of(self.kpis, report.document, folder, report.config_file):
                     self._load(report, links)
                 else:
                     report.refuse("broken-link", _why_unlinked(nearest, report.config_file))
@@ -137,7 +139,7 @@ class Workspace:
         """Whether a document is linked without saying so itself. A config that cannot be read may well link it."""
         if is_boilerplate(Path(name)) and not (file and file.config.include):
             return False
-        return bool(self._kpis or (file and (file.config.kpis or file.faults)))
+        return bool(self.kpis or (file and (file.config.kpis or file.faults)))
 
     def _load(self, report: DocumentReport, links: list[DataLink]) -> None:
         """Fills in the report's data, checker and baselines, or the findings that say why not."""

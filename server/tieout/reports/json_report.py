@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from tieout.claims.quotes import Quote
 from tieout.claims.results import Claim
 from tieout.facts.model import Fact, Place
 from tieout.reports.describing import unit_name
@@ -89,7 +90,13 @@ def _claim(claim: Claim, locator: Locator) -> Json:
         "confidence": _rounded(claim.confidence),
         "facts": [fact.key for fact in claim.facts],
         "reason": locator.shorten(claim.reason),
+        **({"assisted": True} if claim.assisted else {}),
+        **({"quotes": [_quote(quote) for quote in claim.evidence]} if claim.evidence else {}),
     }
+
+
+def _quote(quote: Quote) -> Json:
+    return {"source": quote.source, "where": quote.where, "text": quote.text, "role": quote.role}
 
 
 def _summary(validation: Validation) -> Json:
