@@ -23,6 +23,7 @@ export function startWhenLinked(server: Server): Disposable {
     workspace.onDidSaveTextDocument(consider),
     workspace.onDidChangeTextDocument(({ document }) => startIf(mentionsLink(document))),
   );
+  server.log.info("The server starts once a report is linked to its data.");
   considerVisible();
   for (const folder of workspace.workspaceFolders ?? []) void hasConfig(folder.uri.fsPath).then(startIf);
   return listeners;

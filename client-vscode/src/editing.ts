@@ -1,17 +1,15 @@
 /** The commands that change a report. The server works out each edit. */
 
 import { dirname, relative, sep } from "node:path";
-import { ProgressLocation, window, type TextDocument, type TextEditor } from "vscode";
+import { window, type QuickPickItem, type TextDocument, type TextEditor } from "vscode";
 import { DATA_EXTENSIONS } from "./documents";
 import { count, plain } from "./messages";
+import type { Fact, FactList } from "./protocol";
 import type { Server } from "./server";
 
 export async function link(server: Server, { document }: TextEditor): Promise<void> {
   const uri = document.uri.toString();
-  const candidates = await window.withProgress(
-    { location: ProgressLocation.Window, title: "tieout: looking for data" },
-    () => server.run("linkCandidates", { uri }),
-  );
+  const candidates = await server.run("linkCandidates", { uri });
   const choice = await window.showQuickPick(
     [
       ...candidates.map(({ path, explained, figures }) => ({
@@ -34,20 +32,39 @@ async function browse(document: TextDocument): Promise<string | undefined> {
   return path.replaceAll(sep, "/");
 }
 
-export async function insertFigure(server: Server, editor: TextEditor, key?: string): Promise<void> {
-  const uri = editor.document.uri.toString();
-  const cursor = () => ({ line: editor.selection.active.line, character: editor.selection.active.character });
-  if (key === undefined) {
-    const { facts } = await server.run("facts", { uri, position: cursor() });
-    const choice = await window.showQuickPick(
-      facts.map(({ key, value }) => ({ label: plain(key), description: plain(value), key })),
-      { title: "Insert a Cited Figure", placeHolder: "Search the facts", matchOnDescription: true },
-    );
-    if (!choice) return;
-    key = choice.key;
-  }
-  await server.apply(await server.run("insertFact", { uri, position: cursor(), key }));
+export async function insertFigure(server: Server, editor: TextEditor, given?: string): Promise<void> {
+  const { line, character } = editor.selection.active;
+  const place = { uri: editor.document.uri.toString(), position: { line, character } };
+  const key = given ?? (await pickFact((query) => server.run("facts", { ...place, query })));
+  if (key === undefined) return;
+  await server.apply(await server.run("insertFact", { ...place, key }));
   await window.showTextDocument(editor.document, editor.viewColumn);
+}
+
+/** The server lists only so many facts at once, so in larger data it does the searching. */
+async function pickFact(search: (query: string) => Promise<FactList>): Promise<string | undefined> {
+  const { total, facts } = await search("");
+  if (!total) throw new Error('This document has no facts to insert. Run "Link a KPI File", or mend its link.');
+  const isPartial = total > facts.length;
+  const picker = window.createQuickPick<QuickPickItem & { key: string }>();
+  const show = (found: Fact[]) => {
+    picker.items = found.map(({ key, value }) => ({
+      label: plain(key),
+      description: plain(value),
+      key,
+      alwaysShow: isPartial,
+    }));
+  };
+  Object.assign(picker, { title: "Insert a Cited Figure", placeholder: "Search the facts", matchOnDescription: true });
+  show(facts);
+  picker.show();
+  return new Promise<string | undefined>((resolve, reject) => {
+    picker.onDidChangeValue((query) => {
+      if (isPartial) search(query).then((found) => picker.value === query && show(found.facts), reject);
+    });
+    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.key));
+    picker.onDidHide(() => resolve(undefined));
+  }).finally(() => picker.dispose());
 }
 
 export async function updateStale(server: Server, { document }: TextEditor): Promise<void> {

@@ -1,21 +1,26 @@
-/** The facts of the current report, in the Explorer. */
+/** The facts of the current report, in the side bar. */
 
 import { basename } from "node:path";
 import { Disposable, EventEmitter, Range, ThemeColor, ThemeIcon, Uri, ViewColumn, commands, window } from "vscode";
 import { TreeItem, TreeItemCollapsibleState, type TreeDataProvider } from "vscode";
 import { count } from "./messages";
-import type { Fact } from "./protocol";
+import type { Fact, FactList } from "./protocol";
 import type { Reports } from "./reports";
 import type { Server } from "./server";
 
 type Node = Fact | { file: string; facts: Fact[] };
 
+const NO_FACTS: FactList = { total: 0, facts: [] };
+
 export function showFactsView(server: Server, reports: Reports): Disposable {
   const changes = new EventEmitter<void>();
+  let listed = NO_FACTS;
 
   async function topLevel(): Promise<Node[]> {
     const status = reports.statusOf(reports.editor?.document);
-    const { total, facts } = status?.linked ? await server.run("facts", { uri: status.uri }) : { total: 0, facts: [] };
+    // A request fails when typing overtakes it. The check that follows brings another.
+    listed = status?.linked ? await server.run("facts", { uri: status.uri }).catch(() => listed) : NO_FACTS;
+    const { total, facts } = listed;
     view.description = total ? `${facts.filter((fact) => fact.used).length} of ${count(total, "fact")} used` : "";
     view.message = total > facts.length ? `Showing ${count(facts.length, "fact")}. Search to find the others.` : "";
     const files = [...new Set(facts.map((fact) => fact.file))];
@@ -36,7 +41,12 @@ export function showFactsView(server: Server, reports: Reports): Disposable {
 }
 
 function fileItem(file: string): TreeItem {
-  return { id: file, label: basename(file), tooltip: file, collapsibleState: TreeItemCollapsibleState.Expanded };
+  return {
+    id: `file:${file}`,
+    label: basename(file) || "Calculations",
+    tooltip: file,
+    collapsibleState: TreeItemCollapsibleState.Expanded,
+  };
 }
 
 function factItem(fact: Fact): TreeItem {

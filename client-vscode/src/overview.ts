@@ -1,21 +1,13 @@
 /** What looks beyond one report: the workspace check, and the notice after a rerun. */
 
 import { basename } from "node:path";
-import { ProgressLocation, commands, window, workspace, type Uri } from "vscode";
+import { commands, window, workspace, type Uri } from "vscode";
 import { count, plain } from "./messages";
 import type { Server } from "./server";
 
 export async function checkWorkspace(server: Server): Promise<void> {
   if (!workspace.workspaceFolders?.length) throw new Error("Open a folder first, to check all the reports in it.");
-  const result = await window.withProgress(
-    { location: ProgressLocation.Notification, title: "tieout: checking the workspace", cancellable: true },
-    (_, token) =>
-      server.run("checkWorkspace", {}, token).catch((error: unknown) => {
-        if (!token.isCancellationRequested) throw error;
-      }),
-  );
-  if (!result) return;
-  const { documents, errors, warnings } = result;
+  const { documents, errors, warnings } = await server.runLong("Checking reports", "checkWorkspace", {});
   void window.showInformationMessage(
     documents
       ? `Checked ${count(documents, "report")}: ${count(errors, "error")}, ${count(warnings, "warning")}.`

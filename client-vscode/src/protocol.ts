@@ -22,6 +22,11 @@ export interface Fact {
   used: boolean;
 }
 
+export interface FactList {
+  total: number;
+  facts: Fact[];
+}
+
 export interface LinkCandidate {
   path: string;
   explained: number;
@@ -33,7 +38,7 @@ export const affectedNotification = new NotificationType<{ uris: string[] }>("ti
 
 /** Each `tieout.server.*` command, as its argument and its result. */
 export interface Commands {
-  facts: [{ uri: string; position?: Position }, { total: number; facts: Fact[] }];
+  facts: [{ uri: string; position?: Position; query?: string }, FactList];
   insertFact: [{ uri: string; position: Position; key: string }, WorkspaceEdit];
   linkCandidates: [{ uri: string }, LinkCandidate[]];
   link: [{ uri: string; path: string }, WorkspaceEdit];

@@ -1,9 +1,24 @@
 /** Finds, starts and restarts the language server, and runs its commands. */
 
+import { randomUUID } from "node:crypto";
 import { homedir } from "node:os";
-import { CancellationError, Disposable, EventEmitter, Uri, commands, window, workspace } from "vscode";
-import type { CancellationToken, ExtensionContext } from "vscode";
-import { DidChangeConfigurationNotification, ExecuteCommandRequest, State } from "vscode-languageclient/node";
+import {
+  CancellationError,
+  Disposable,
+  EventEmitter,
+  ProgressLocation,
+  Uri,
+  commands,
+  window,
+  workspace,
+} from "vscode";
+import type { ExtensionContext } from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  ExecuteCommandRequest,
+  State,
+  WorkDoneProgress,
+} from "vscode-languageclient/node";
 import type { WorkspaceEdit } from "vscode-languageclient/node";
 import { keyEnvironment } from "./apiKey";
 import { Client } from "./client";
@@ -16,6 +31,8 @@ export type Phase = "idle" | "starting" | "running" | "failed";
 
 const PROGRAM = process.platform === "win32" ? "tieout.exe" : "tieout";
 const LAUNCH_SETTINGS = ["tieout.serverPath", "tieout.assist.enabled", "tieout.assist.provider"];
+
+const call = (name: string, argument: object) => ({ command: `tieout.server.${name}`, arguments: [argument] });
 
 export class Server {
   readonly log = window.createOutputChannel("tieout", { log: true });
@@ -62,14 +79,32 @@ export class Server {
     await (await this.client)?.dispose().catch(() => undefined);
   }
 
-  async run<Name extends keyof Commands>(
-    name: Name,
-    argument: Commands[Name][0],
-    token?: CancellationToken,
-  ): Promise<Commands[Name][1]> {
-    const params = { command: `tieout.server.${name}`, arguments: [argument] };
+  async run<Name extends keyof Commands>(name: Name, argument: Commands[Name][0]): Promise<Commands[Name][1]> {
     const client = await this.running();
-    return (await client.sendRequest(ExecuteCommandRequest.type, params, token)) as Commands[Name][1];
+    return (await client.sendRequest(ExecuteCommandRequest.type, call(name, argument))) as Commands[Name][1];
+  }
+
+  /** Shows the command's progress in a notification that can cancel it. */
+  async runLong<Name extends keyof Commands>(title: string, name: Name, argument: Commands[Name][0]) {
+    const client = await this.running();
+    const options = { title, location: ProgressLocation.Notification, cancellable: true };
+    return window.withProgress(options, async (bar, cancellation) => {
+      const workDoneToken = randomUUID();
+      let shown = 0;
+      const listener = client.onProgress(WorkDoneProgress.type, workDoneToken, (step) => {
+        if (step.kind !== "report" || step.percentage === undefined) return;
+        bar.report({ message: plain(step.message ?? ""), increment: step.percentage - shown });
+        shown = step.percentage;
+      });
+      try {
+        const params = { ...call(name, argument), workDoneToken };
+        return (await client.sendRequest(ExecuteCommandRequest.type, params, cancellation)) as Commands[Name][1];
+      } catch (error) {
+        throw cancellation.isCancellationRequested ? new CancellationError() : error;
+      } finally {
+        listener.dispose();
+      }
+    });
   }
 
   async apply(edit: WorkspaceEdit): Promise<void> {

@@ -1,6 +1,7 @@
 /** The tally of the current report, and the menu behind it. */
 
-import { Disposable, StatusBarAlignment, ThemeColor, commands, languages, window, type Uri } from "vscode";
+import { Disposable, StatusBarAlignment, ThemeColor, commands, languages, window } from "vscode";
+import { DiagnosticSeverity, type Diagnostic } from "vscode";
 import type { Status } from "./protocol";
 import type { Reports } from "./reports";
 import type { Server } from "./server";
@@ -68,17 +69,15 @@ function currentFace(server: Server, reports: Reports): Face | undefined {
   const status = reports.statusOf(document);
   if (!status) return STARTING;
   if (!status.linked) return UNLINKED;
-  return hasBrokenLink(document.uri) ? BROKEN : tally(status);
+  const findings = languages.getDiagnostics(document.uri).filter(({ source }) => source === "tieout");
+  return findings.some(({ code }) => code === "broken-link") ? BROKEN : tally(status, findings);
 }
 
-function hasBrokenLink(uri: Uri): boolean {
-  return languages.getDiagnostics(uri).some(({ source, code }) => source === "tieout" && code === "broken-link");
-}
-
-function tally({ supported, unverified, unsourced, contradicted }: Status): Face {
+function tally({ supported, unverified, unsourced, contradicted }: Status, findings: Diagnostic[]): Face {
   const others = Object.entries({ contradicted, unsourced, unverified }).filter(([, number]) => number > 0);
   const parts = [`${supported} verified`, ...others.map(([verdict, number]) => `${number} ${verdict}`)];
-  const icon = contradicted ? "error" : unsourced ? "warning" : supported && !unverified ? "pass" : "question";
+  const hasError = findings.some(({ severity }) => severity === DiagnosticSeverity.Error);
+  const icon = hasError ? "error" : findings.length ? "warning" : supported && !unverified ? "pass" : "question";
   return {
     text: `$(${icon}) ${parts.join(", ")}`,
     tooltip: [

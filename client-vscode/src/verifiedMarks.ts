@@ -1,8 +1,7 @@
 /** The dots under verified figures. */
 
-import { DecorationRangeBehavior, Disposable, Range, ThemeColor, window, workspace } from "vscode";
+import { DecorationRangeBehavior, Disposable, Range, ThemeColor, window } from "vscode";
 import type { Reports } from "./reports";
-import { marksVerified } from "./settings";
 
 export function markVerified(reports: Reports): Disposable {
   const dots = window.createTextEditorDecorationType({
@@ -13,7 +12,7 @@ export function markVerified(reports: Reports): Disposable {
   });
   const update = () => {
     for (const editor of window.visibleTextEditors) {
-      const status = marksVerified() ? reports.statusOf(editor.document) : undefined;
+      const status = reports.statusOf(editor.document);
       // The ranges of an older text would land on the wrong words; the editor moves the present marks itself.
       if (status && status.version !== editor.document.version) continue;
       const ranges = status?.verifiedRanges ?? [];
@@ -23,5 +22,5 @@ export function markVerified(reports: Reports): Disposable {
       );
     }
   };
-  return Disposable.from(dots, reports.onChange(update), workspace.onDidChangeConfiguration(update));
+  return Disposable.from(dots, reports.onChange(update));
 }

@@ -1,13 +1,11 @@
 import { expect } from "@playwright/test";
 import { test } from "./machine";
 
-const COMPARISON = expect.stringContaining("lower");
-
 test("the example shows its errors, and the cited quick fix clears one", async ({ machine }) => {
   machine.copyExample();
   const code = await machine.open("rationale.md");
 
-  await expect.poll(() => code.marked("error")).toEqual(["82.5", expect.stringContaining("billion"), COMPARISON]);
+  await expect.poll(() => code.marked("error")).toEqual(["feasible", "82.5", "6.8 billion"]);
   await expect.poll(() => code.marked("warning")).toEqual(["137"]);
   await expect.poll(() => code.marked("verified")).toContainEqual(expect.stringContaining("214"));
   await expect(code.status).toContainText("3 contradicted, 1 unsourced");
@@ -25,7 +23,7 @@ test("the example shows its errors, and the cited quick fix clears one", async (
   await code.picture("quick-fix");
   await code.choose(fixes.filter({ hasText: /75\.2.*cit/ }).first());
 
-  await expect.poll(() => code.marked("error")).toEqual([expect.stringContaining("billion"), COMPARISON]);
+  await expect.poll(() => code.marked("error")).toEqual(["feasible", "6.8 billion"]);
   await expect(code.status).toContainText("2 contradicted");
   await code.save();
   expect(machine.read("rationale.md")).toContain('is <cite source="lcoh_dh_median">75.2 EUR/MWh</cite>.');

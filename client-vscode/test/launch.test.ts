@@ -2,13 +2,11 @@
 
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { installedIn, test, type Machine } from "./machine";
-import { EXTENSIONS } from "./programs";
+import { bundledServer, test, type Machine } from "./machine";
 
 /** A `tieout` that notes its key and all that it is sent, then does the real work. */
 function recordingServer(machine: Machine, path: string): string {
-  const server = join(installedIn(EXTENSIONS), "dist/server/tieout");
-  const script = `#!/bin/sh\nprintf %s "$TIEOUT_API_KEY" > "$0.key"\ntee "$0.input" | "${server}" "$@"\n`;
+  const script = `#!/bin/sh\nprintf %s "$TIEOUT_API_KEY" > "$0.key"\ntee "$0.input" | "${bundledServer()}" "$@"\n`;
   machine.write(`${path}.key`, "not started");
   return machine.write(path, script, 0o755);
 }

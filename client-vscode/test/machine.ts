@@ -8,7 +8,7 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { test as base, type Page } from "@playwright/test";
+import { expect, test as base, type Page } from "@playwright/test";
 import { EXAMPLES, EXTENSIONS, editorEnvironment, onPath } from "./programs";
 import { Workbench } from "./workbench";
 
@@ -27,15 +27,18 @@ const USER_SETTINGS = {
   "workbench.welcomePage.walkthroughs.openOnInstall": false,
 };
 
-export function installedIn(extensions: string): string {
+function installedIn(extensions: string): string {
   return join(extensions, readdirSync(extensions).find((name) => name.startsWith("tieout.")) ?? "");
 }
+
+export const bundledServer = () => join(installedIn(EXTENSIONS), "dist/server/tieout");
 
 export class Machine {
   readonly home = mkdtempSync(join(tmpdir(), "tieout-"));
   readonly project = join(this.home, "heating");
   readonly environment = editorEnvironment(this.home);
   extensions = EXTENSIONS;
+  refused = 0;
   private editor?: ChildProcess;
 
   constructor(private readonly page: Page) {
@@ -66,6 +69,7 @@ export class Machine {
   /** A model service that turns every request down. */
   async refusingEndpoint(): Promise<string> {
     const service = createServer((_, response) => response.writeHead(401).end()).unref();
+    service.on("request", () => this.refused++);
     await once(service.listen(0, "127.0.0.1"), "listening");
     return `http://127.0.0.1:${(service.address() as AddressInfo).port}/v1`;
   }
@@ -81,6 +85,12 @@ export class Machine {
   servers(): string[] {
     const listing = execFileSync("ps", ["-ww", "-o", "args=", "-s", String(this.editor?.pid)], { encoding: "utf8" });
     return listing.split("\n").filter((line) => line.endsWith(" serve"));
+  }
+
+  /** What the extension has written to its log. */
+  log(): string {
+    const files = readdirSync(this.home, { recursive: true, encoding: "utf8" });
+    return files.flatMap((file) => (file.endsWith("/tieout.log") ? this.read(join("..", file)) : [])).join("");
   }
 
   async open(file?: string, { folder = true, trusted = true } = {}): Promise<Workbench> {
@@ -128,10 +138,12 @@ export const test = base.extend<{ machine: Machine }>({
   machine: async ({ page }, use, info) => {
     const machine = new Machine(page);
     await use(machine);
+    const log = machine.log();
     if (info.status !== info.expectedStatus) {
       await page.screenshot({ path: info.outputPath("failure.png") });
-      cpSync(join(machine.home, "data/logs"), info.outputPath("logs"), { recursive: true });
+      await info.attach("log", { body: log });
     }
     await machine.shutDown();
+    expect(log).not.toContain("Traceback");
   },
 });

@@ -4,18 +4,18 @@ import { test } from "./machine";
 test("a project that links nothing sees nothing, until a link is typed", async ({ machine }) => {
   machine.write("kpis.json", '{"buildings": 214}');
   machine.write("pyproject.toml", '[project]\nname = "model"\n');
-  machine.write("notes.md", "The cluster has 250 buildings.\n");
+  machine.write("notes.md", "The cluster has 214 buildings.\n");
   const code = await machine.open("notes.md");
 
   await code.run("tieout: Show the Log"); // so the extension is certainly awake
   await expect(code.page.locator(".output-view")).toBeVisible();
   expect(machine.servers()).toEqual([]);
   await expect(code.status).toBeHidden();
-  await expect(code.page.getByRole("heading", { name: "Facts" })).toBeHidden();
+  await expect(code.factsIcon).toBeHidden();
 
   await code.clickOn("The cluster");
   await code.page.keyboard.press("Control+End");
   await code.page.keyboard.insertText("\n<!-- tieout: kpis=kpis.json -->");
-  await expect.poll(() => code.marked("error")).toEqual(["250"]);
+  await expect.poll(() => code.marked("verified")).toEqual(["214"]);
   expect(machine.servers()).toHaveLength(1);
 });

@@ -16,11 +16,13 @@ export class Workbench {
   readonly text: Locator;
   readonly status: Locator;
   readonly picker: Locator;
+  readonly factsIcon: Locator;
 
   constructor(readonly page: Page) {
     this.editor = page.locator(".editor-instance > .monaco-editor").first();
     this.text = this.editor.locator(".view-lines");
     this.status = page.locator('.statusbar-item[id="tieout.tieout.status"]');
+    this.factsIcon = page.locator(".activitybar").getByRole("tab", { name: "tieout" });
     this.picker = page.locator(".quick-input-widget");
   }
 
@@ -54,6 +56,7 @@ export class Workbench {
   async clickOn(words: string): Promise<void> {
     const { x, y } = await this.placeOf(words);
     await this.page.mouse.click(x, y);
+    await this.page.mouse.move(0, 0); // or a hover would open by itself
   }
 
   async hoverOver(words: string): Promise<Locator> {
@@ -102,8 +105,7 @@ export class Workbench {
   }
 
   async showFacts(): Promise<void> {
-    await this.page.getByRole("button", { name: "Facts Section" }).waitFor();
-    await this.run("Explorer: Focus on Facts View");
+    await this.factsIcon.click();
   }
 
   fact(key: string): Locator {
