@@ -159,7 +159,7 @@ def test_a_fault_in_one_citation_costs_nothing_else(monkeypatch):
     def fail(*_):
         raise RuntimeError("no")
 
-    monkeypatch.setattr(citations, "_slip", fail)
+    monkeypatch.setattr(citations, "_known_slip", fail)
     text = f"It is {cited('lcoh_dh_median', '70.1')}. And {cited('churn_rate', '3.2%')}."
     checked = Checked(checker_of(HEATING), text)
     assert checked.flagged == [("unchecked", "70.1")]

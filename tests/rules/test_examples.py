@@ -68,13 +68,18 @@ def test_refreshing_the_fiscal_example(tmp_path):
 
 
 def test_refreshing_the_heating_example(tmp_path):
-    mended = {"heating is 82.5": "heating is 75.2", "billion": "million", "has lower CO2": "has higher CO2"}
+    mended = {
+        "heating is 82.5": "heating is 75.2",
+        "billion": "million",
+        "Only district heating is": "Both options are",
+    }
+    mended["for HP.\n"] = "for HP.\n\nHP emits less CO2 than DH.\n"
     changes = {"214": "231", "75.2": "79.8", "118": "91", "6840000": "7260000", "0.78": "0.61", "0.22": "0.39"}
     folder, before = rerun(tmp_path, "district-heating", "rationale.md", "kpis.json", mended, changes)
     updates = {"214": "231", "75.2": "79.8", "118": "91", "6.8": "7.3", "78%": "61%"}
     assert (folder / "rationale.md").read_text(encoding="utf-8") == edited(before, updates)
     assert flagged(folder, "rationale.md", "--since", str(tmp_path / "kpis.json")) == [
-        ("contradiction", "higher"),
+        ("contradiction", "less"),
         ("contradiction", "robust"),
         ("unsourced", "137"),
     ]

@@ -158,6 +158,12 @@ def test_words_that_became_false_stay_for_the_writer():
     assert checked.refreshed == checked.text
 
 
+def test_cited_words_that_the_data_no_longer_holds():
+    text = f"Our pick: {cited('choice', 'DH')}."
+    assert check(HEATING, text).verdicts == {"DH": "supported"}
+    assert check(FLIPPED, text, HEATING).message == "“DH” no longer holds: choice was DH, now HP"
+
+
 def test_an_ignored_figure_is_not_updated():
     text = LCOH.format("75.2") + " <!-- tieout: ignore=stale -->"
     assert check(HEATING | {"lcoh_dh_median": 79.8}, text, HEATING).refreshed == text

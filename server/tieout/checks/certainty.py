@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
 from tieout.binding.labels import read_label
 from tieout.binding.names import Way
+from tieout.binding.reading import Reading
 from tieout.checks.prose import PassageChecker
 from tieout.claims.agreement import agrees
 from tieout.claims.evaluator import Quantity
@@ -84,31 +86,36 @@ def doubt_about_subject(
     `choices` are the old and new values of a choice that flipped. Ranks that start at a `worded` offset are claims.
     """
     reading = earlier.read(block.passage)
-    for sentence, carried in zip(reading.sentences, reading.carried, strict=False):
-        if not claim.figure or not sentence.span.contains(claim.figure.span):
-            continue
-        ranks = (each for each in sentence.mentions if each.cue and each.cue.family == "superlative")
-        if isinstance(claim.expression, Ref) and any(block.to_source(each.span).start not in worded for each in ranks):
-            return "it is named by its rank"
-        if not choices:
-            return ""
-        frame, language = reading.frame, earlier.binder.index.language
-        labelled = (word for fact in claim.facts for label in fact.labels for word in read_label(label, language).words)
-        roles = frame.row.roles.union(frame.column.roles, *(token.roles for token in sentence.tokens.items))
-        named = {hit.descriptor for hit in sentence.hits if hit.way <= Way.COMPOUND}.union(
-            frame.row.named, frame.column.named
-        )
-        if not roles & CHOOSING:
-            named = named.union(carried, frame.heading.named, frame.lead_in.named)
-        own = _descriptors_of_options(earlier, choices, claim.facts)
-        if any("choice" in word.roles for word in labelled) or (own and not own & named):
-            return "the choice has changed"
+    number = _sentence_of(reading, claim)
+    sentence, carried = reading.sentences[number], reading.carried[number]
+    ranks = (each for each in sentence.mentions if each.cue and each.cue.family == "superlative")
+    if isinstance(claim.expression, Ref) and any(block.to_source(each.span).start not in worded for each in ranks):
+        return "it is named by its rank"
+    if not choices:
+        return ""
+    frame, language = reading.frame, earlier.binder.index.language
+    labelled = (word for fact in claim.facts for label in fact.labels for word in read_label(label, language).words)
+    roles = frame.row.roles.union(frame.column.roles, *(token.roles for token in sentence.tokens.items))
+    named = {hit.descriptor for hit in sentence.hits if hit.way <= Way.COMPOUND}.union(
+        frame.row.named, frame.column.named
+    )
+    if not roles & CHOOSING:
+        named = named.union(carried, frame.heading.named, frame.lead_in.named)
+    own = _descriptors_of_options(earlier, choices, claim.facts)
+    if any("choice" in word.roles for word in labelled) or (own and not own & named):
+        return "the choice has changed"
     return ""
+
+
+def _sentence_of(reading: Reading, claim: Claim) -> int:
+    assert claim.figure
+    return bisect_right(reading.sentences, claim.figure.span.start, key=lambda sentence: sentence.span.start) - 1
 
 
 def naming_lead(checker: PassageChecker, passage: Passage, claim: Claim, others: Sequence[Fact]) -> float:
     """How much better the words name a figure's facts than these others, whatever the values are."""
-    index, figures = checker.binder.index, checker.read(passage).figures
+    index, reading = checker.binder.index, checker.read(passage)
+    figures = reading.sentences[_sentence_of(reading, claim)].figures
     salience = next((each.salience for each in figures if claim.figure and each.span == claim.figure.span), {})
     sides = [[index.number_of[fact] for fact in side if fact in index.number_of] for side in (claim.facts, others)]
     own, other = (float(index.scores(np.array(side), salience).mean()) if all(sides) else 0 for side in sides)

@@ -8,10 +8,12 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from tieout.binding.index import FactIndex
 from tieout.binding.labels import read_label
 from tieout.binding.reading import Reading
+from tieout.binding.sentences import Mention
 from tieout.checks.certainty import POSITIONAL, SIGN, doubt_about_hedge
 from tieout.checks.outcome import facts_of, working
 from tieout.claims.agreement import agrees
@@ -26,6 +28,7 @@ from tieout.language.figures import Figure
 from tieout.language.periods import is_period
 
 IMPLIED_SCALES = (1e3, 1e6, 1e9)
+NAMING_SLACK = 1  # how much worse than the best named fact another may be, and still be what was meant
 DATING = PERIOD | {"as", "asof", "season", "zeitraum", "stichtag", "čtvrtletí", "obdobi"}
 QUALIFYING = frozenset({"fiscal", "financial", "reporting", "report", "current", "base", "of", "number"})
 # When the pipeline ran says nothing about the period that it ran for.
@@ -51,7 +54,7 @@ class Changes:
         self.old, self.new = old, new
         self.revise = lru_cache(maxsize=1 << 14)(self._revise)
         self.touches = lru_cache(maxsize=1 << 14)(self._touches)
-        self.suspects_in = lru_cache(maxsize=1 << 14)(self._suspects_in)
+        self._suspects: WeakKeyDictionary[Reading, frozenset[str]] = WeakKeyDictionary()
         self.was_stated = lru_cache(maxsize=1 << 12)(self._was_stated)
 
     def successor(self, fact: Fact) -> Fact | None:
@@ -67,13 +70,14 @@ class Changes:
             not (now := self.successor(fact)) or (now.value, now.unit) != (fact.value, fact.unit) for fact in facts
         )
 
-    def _suspects_in(self, reading: Reading, earlier: FactIndex) -> tuple[frozenset[str], bool]:
-        """The changed facts whose earlier value a passage may hold, and whether it may make claims in words."""
-        matched = (
-            earlier.facts[fact] for each in reading.figures if each.matches for fact in each.matches.facts.tolist()
-        )
-        has_words = any(len(sentence.mentions) > len(sentence.figures) for sentence in reading.sentences)
-        return frozenset(fact.key for fact in matched if self.touches((fact,))), has_words
+    def suspects_in(self, reading: Reading, earlier: FactIndex) -> frozenset[str]:
+        """The changed facts that a passage names, and whose earlier value it holds."""
+        if reading not in self._suspects:
+            found = (
+                earlier.facts[fact] for mention in reading.figures for fact in _well_named_matches(mention, earlier)
+            )
+            self._suspects[reading] = frozenset(fact.key for fact in found if self.touches((fact,)))
+        return self._suspects[reading]
 
     def _was_stated(self, figure: Figure, expression: Expression) -> bool:
         try:
@@ -199,6 +203,13 @@ class Changes:
     def _is_new(self, fact: Fact) -> bool:
         earlier = self.old.get(fact.key)
         return earlier is None or self.successor(earlier) is not fact
+
+
+def _well_named_matches(mention: Mention, index: FactIndex) -> list[int]:
+    if not mention.matches or not len(matches := mention.matches.facts):
+        return []
+    best = index.scores(index.pool(mention.salience), mention.salience).max(initial=0)
+    return list(matches[index.scores(matches, mention.salience) >= best - NAMING_SLACK].tolist())
 
 
 def _plain(fact: Fact) -> str:

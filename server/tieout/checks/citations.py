@@ -6,13 +6,13 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from tieout.binding.candidates import Candidate
 from tieout.binding.labels import read_label
 from tieout.checks.certainty import CLEAR_LEAD, doubt_about_citation, naming_lead
-from tieout.checks.merging import LaterFixes, each_alone, superseded
+from tieout.checks.merging import LaterFixes, Stretches, each_alone, superseded
 from tieout.checks.outcome import Outcome, facts_of, working
 from tieout.checks.prose import PassageChecker
 from tieout.checks.records import describe_source
@@ -34,6 +34,7 @@ from tieout.prose.model import Block, Citation, Document
 
 CLEARLY_NAMED = 0.9  # the binder's confidence
 
+LONGEST_KEPT = 5000  # characters of a passage that a cache may hold on to
 _agrees = lru_cache(maxsize=1 << 14)(agrees)
 
 
@@ -57,7 +58,7 @@ class Citations:
         """The outcomes with those of the cited figures replaced, and the findings on the citations themselves."""
         if not document.citations:
             return outcomes, []
-        check = _DocumentCheck(self, document, passages, [outcome for outcome in outcomes if outcome.claim.figure])
+        check = _DocumentCheck(self, document, passages, outcomes)
         innermost_first = sorted(document.citations, key=lambda each: each.content.end - each.content.start)
         return superseded(outcomes, each_alone(innermost_first, check.judge, lambda each: each.content)), check.findings
 
@@ -71,12 +72,13 @@ class Citations:
 
 class _DocumentCheck:
     def __init__(
-        self, citations: Citations, document: Document, passages: PassageChecker, figures: list[Outcome]
+        self, citations: Citations, document: Document, passages: PassageChecker, outcomes: list[Outcome]
     ) -> None:
-        self.document, self.passages, self.figures = document, passages, figures
+        self.document, self.passages, self.outcomes = document, passages, outcomes
+        self.figures = [outcome for outcome in outcomes if outcome.claim.figure]
         self.findings: list[Finding] = []
         self._resolve, self._cited = citations.targets.resolve, citations.cited
-        self._ends = [outcome.claim.span.end for outcome in figures]
+        self._ends = [outcome.claim.span.end for outcome in self.figures]
         self._taken: set[Span] = set()
 
     def judge(self, citation: Citation) -> list[Outcome]:
@@ -146,9 +148,9 @@ class _DocumentCheck:
 
     def _pinned(self, citation: Citation, target: Value, inside: Sequence[Outcome]) -> Iterator[Outcome]:
         expression, source = target.expression, citation.source
-        quantity, used, reason = self._cited(expression)
+        quantity = self._cited(expression).quantity
         if quantity is not None and not isinstance(quantity.value, Decimal):
-            yield from _quoted_text(self.document, citation, expression, str(quantity.value), used, reason)
+            yield from self._quoted(citation, expression, str(quantity.value))
             return
         unexplained, is_stated = [], False
         for outcome in inside:
@@ -169,6 +171,19 @@ class _DocumentCheck:
             is_only = len(meant) == 1 and not (named and meant[0].verdict == "unverified")
             yield self._wrong(block, citation, meant[0], named or expression, is_only=is_only)
 
+    @cached_property
+    def _claimed(self) -> Stretches:
+        return Stretches(outcome.claim.span for outcome in self.outcomes)
+
+    def _quoted(self, citation: Citation, expression: Expression, value: str) -> Iterator[Outcome]:
+        """Words that cite a text or a yes/no fact. They may paraphrase it, so other words are no error."""
+        block, (_, used, reason) = self.document.block_at(citation.content.start), self._cited(expression)
+        if block and block.passage.text[slice(*map(block.to_text, citation.content))].casefold() == value.casefold():
+            stated = Binary("==", expression, Constant(value))
+            yield Outcome(Claim(citation.content, "supported", 1.0, reason, used, stated, cited=citation.source))
+        elif not self._claimed.overlaps(citation.content):
+            yield Outcome(Claim(citation.content, "unverified", 0, reason, used, cited=citation.source))
+
     def _right(self, outcome: Outcome, expression: Expression, source: str) -> Outcome:
         prose, finding = outcome
         if finding and prose.expression == expression and finding.code == "doubtful" and not finding.fixes:
@@ -188,13 +203,12 @@ class _DocumentCheck:
         if quantity is None:
             claim = self._claim(prose, "unverified", expression, citation.source)
             return Outcome(claim, Finding("unsourced", "warning", prose.span, reason, (), used))
-        slip = _slip(figure, quantity, block.passage.text)
+        text = block.passage.text
+        slip = (_known_slip if len(text) < LONGEST_KEPT else _slip)(figure, quantity, text)
         is_error = slip.is_certain and is_only
         claim = self._claim(prose, "contradicted" if is_error else "unverified", expression, citation.source)
         says = reason.replace(" = ", " is ") if isinstance(expression, Ref) else reason
-        message = f"{says}, not {block.passage.text[slice(*figure.whole)]}" + (
-            f": {slip.remark}" if slip.remark else ""
-        )
+        message = f"{says}, not {text[slice(*figure.whole)]}" + (f": {slip.remark}" if slip.remark else "")
         if is_rival := self._names_another(prose, claim):
             claim, message = replace(claim, nearest=prose.facts), f"{message}; the words name {prose.reason}"
 
@@ -208,11 +222,13 @@ class _DocumentCheck:
         return Outcome(claim, Finding(code, "error" if is_error else "warning", span, message, LaterFixes(fixes), used))
 
 
-@lru_cache(maxsize=1 << 12)
 def _slip(figure: Figure, quantity: Quantity, text: str) -> Slip:
     route, value = conversion(quantity.unit, figure.unit), float(quantity.value)
     factor = route.factor_for(value, figure.value)
     return slip_of(figure, Candidate("value", value=value * factor, factor=factor, route=route), quantity.unit, text)
+
+
+_known_slip = lru_cache(maxsize=1 << 11)(_slip)
 
 
 def _likeliest(claims: list[Claim], expression: Expression, quantity: Quantity | None) -> list[Claim]:
@@ -228,15 +244,6 @@ def _likeliest(claims: list[Claim], expression: Expression, quantity: Quantity |
     ]
     alike = [c for c in fitting if quantity and c.figure and c.figure.unit.dimension == quantity.unit.dimension]
     return alike or fitting
-
-
-def _quoted_text(
-    document: Document, citation: Citation, expression: Expression, value: str, used: tuple[Fact, ...], reason: str
-) -> Iterator[Outcome]:
-    block = document.block_at(citation.content.start)
-    if block and block.passage.text[slice(*map(block.to_text, citation.content))].casefold() == value.casefold():
-        claim = Claim(citation.content, "supported", 1.0, reason, used, Binary("==", expression, Constant(value)))
-        yield Outcome(replace(claim, cited=citation.source))
 
 
 def _bad_citation(document: Document, citation: Citation, target: Unknown) -> Finding:

@@ -7,7 +7,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar, overload
+from weakref import WeakKeyDictionary
 
+from tieout.binding.reading import Reading
 from tieout.checks.outcome import Outcome
 from tieout.claims.results import Claim, Finding, Fix, Result
 from tieout.language.spans import Span
@@ -84,6 +86,12 @@ def each_alone(
                 Outcome(Claim(span, "unverified", 0, message), Finding("unchecked", "error", span, message))
             )
     return outcomes
+
+
+def once_per_reading(make: Callable[[Reading], T]) -> Callable[[Reading], T]:
+    """The result is forgotten when the prose checker forgets the passage."""
+    known: WeakKeyDictionary[Reading, T] = WeakKeyDictionary()
+    return lambda reading: known[reading] if reading in known else known.setdefault(reading, make(reading))
 
 
 class LaterFixes(Sequence[Fix]):

@@ -16,6 +16,7 @@ from tieout.binding.sentences import Mention, Sentence
 from tieout.checks.assertions import Meaning, judge, meaning_of, stance
 from tieout.checks.built_in_codes import BUILT_IN, built_in_meaning, choice_is_feasible
 from tieout.checks.data_findings import DataFinding, Entry
+from tieout.checks.merging import once_per_reading
 from tieout.checks.options import Options
 from tieout.checks.outcome import Outcome
 from tieout.checks.prose import ProseChecker
@@ -30,6 +31,7 @@ from tieout.language.spans import Span
 from tieout.prose.model import OPAQUE, Block
 
 FIELDS = ("reason_codes", "reason_code", "reasoncodes")
+NAME_REACH = 1000  # characters before a sentence in which its decision may be named
 _CODE = re.compile(r"[^\s,;|]+")
 _QUOTABLE = re.compile(rf"{OPAQUE}|\b[^\W_]++(?:_[^\W_]++)+\b|\b[A-Z]{{4,}}\b")
 _IN_CODE = re.compile(r"(?:`+|<code>|\\texttt\{|\\verb.)\s?(\w+)\s?(?:`+|</code>|\W)")
@@ -61,7 +63,7 @@ class ReasonCodes:
             except FormulaError as error:
                 self._defined[code] = str(error)
         self._meaning = lru_cache(maxsize=1 << 12)(self._find_meaning)
-        self._quotable = lru_cache(maxsize=1 << 12)(_quotable)
+        self._quotable = once_per_reading(_quotable)
 
     @cached_property
     def _decisions(self) -> list[_Decision]:
@@ -150,7 +152,8 @@ class ReasonCodes:
         if len(self._decisions) == 1:
             return self._meaning(code, self._decisions[0])
         passage = reading.passage
-        rings = (passage.text[slice(*sentence.span)], passage.cell.row_header if passage.cell else "", passage.text)
+        before = passage.text[max(0, sentence.span.start - NAME_REACH) : sentence.span.start]
+        rings = (passage.text[slice(*sentence.span)], passage.cell.row_header if passage.cell else "", before)
         for text in (*rings, passage.lead_in, *reversed(passage.headings)):
             named = {
                 self._by_name[name.casefold()] for name in self._names.findall(text) if name.casefold() in self._by_name

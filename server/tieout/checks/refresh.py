@@ -18,6 +18,9 @@ from tieout.claims.expressions import show
 from tieout.claims.results import Claim, Finding, Fix, Verdict
 from tieout.prose.model import Block, Document
 
+CERTAIN = 0.9  # the least confidence of a binding that is updated unseen
+GUESSED = "its fact is not certain"
+
 BlockFilter = Callable[[Block, Reading], bool]
 Place = tuple[int, bool]  # where a claim starts, and whether it is worded
 
@@ -49,9 +52,12 @@ def _witnesses(present: Mapping[Place, Outcome], baselines: Sequence[Baseline]) 
     witnessed_keys: set[str] = set()
 
     def is_wanted(baseline: Baseline, unexplained: Stretches, block: Block, reading: Reading) -> bool:
-        suspects, has_words = baseline.changes.suspects_in(reading, baseline.passages.binder.index)
+        if unexplained.starts and unexplained.overlaps(block.span):
+            return True
         is_first_or_last = baseline is baselines[0] or baseline is baselines[-1]
-        return (has_words and is_first_or_last) or not suspects <= witnessed_keys or unexplained.overlaps(block.span)
+        if is_first_or_last and any(len(each.mentions) > len(each.figures) for each in reading.sentences):
+            return True  # words that the new data no longer takes for a claim
+        return not baseline.changes.suspects_in(reading, baseline.passages.binder.index) <= witnessed_keys
 
     for baseline in baselines:
         unexplained = Stretches(span for place, span in unsupported.items() if place not in witnesses)
@@ -115,7 +121,7 @@ def _figure(document: Document, now: Outcome | None, witnesses: list[_Witness]) 
         return now
     if revision.holds:
         return _still_right(now, same, revision)
-    doubt = revision.doubt
+    doubt = revision.doubt or (GUESSED if was.confidence < CERTAIN else "")
     if now and now.claim.expression != revision.expression:
         if was.cited and len(now.claim.facts) > 1:
             return now  # a formula with a star covers other rows now
@@ -191,9 +197,7 @@ def _without_witness(document: Document, now: Outcome, baselines: Sequence[Basel
         if changes.was_stated(claim.figure, claim.expression):
             revision = changes.revise(claim.expression, claim.figure, ())
             if not revision.holds and not revision.is_gone:
-                return _stale(
-                    document, _Witness(claim, baseline), revision, revision.doubt or "its fact is not certain"
-                )
+                return _stale(document, _Witness(claim, baseline), revision, revision.doubt or GUESSED)
     if not claim.cited:
         return now
     expression = claim.expression

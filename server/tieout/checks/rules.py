@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 
 from tieout.binding.reading import Reading
 from tieout.binding.sentences import Mention, Sentence
 from tieout.checks.assertions import Meaning, judge, meaning_of, stance
 from tieout.checks.data_findings import DataFinding, Entry
+from tieout.checks.merging import once_per_reading
 from tieout.checks.outcome import Outcome
 from tieout.claims.formulas import FormulaError, parse_formula
 from tieout.facts.factset import FactSet
@@ -39,7 +39,7 @@ class Rules:
                     message = f"“{phrase}” stays unverified: {meaning.reason}"
                     self.findings.append(DataFinding("bad-formula", "info", entry, message))
             self._phrases.add(words, meaning)
-        self.check = lru_cache(maxsize=1 << 12)(self._check)
+        self.check = once_per_reading(self._check)
 
     def _check(self, reading: Reading) -> list[Outcome]:
         """Spans are offsets in the passage's text."""

@@ -79,14 +79,14 @@ class Targets:
     def _unknown(self, name: str) -> Unknown | None:
         from rapidfuzz import fuzz
 
-        if _ADDRESS.search(name):
+        if _ADDRESS.search(name) or (" " in name and "." not in name and "[" not in name):
             return None
         known = dict.fromkeys([*self.facts.nearest_keys(name), *self.facts.sources, *self._records])
         likeness = {
             each: fuzz.ratio(name.casefold(), each.casefold()) + 30 * each.endswith(f".{name}") for each in known
         }
         nearest = tuple(each for each in sorted(known, key=lambda each: -likeness[each])[:3] if likeness[each] >= 55)
-        is_misspelled_key = nearest and likeness[nearest[0]] >= NEAR_MISS and (" " not in name or "." in name)
+        is_misspelled_key = nearest and likeness[nearest[0]] >= NEAR_MISS
         if name and not _is_identifier(name) and not is_misspelled_key:
             return None
         message = f"{name} is no key, calculation or source" if name else "this citation names nothing"
