@@ -12,7 +12,7 @@ from lsprotocol import converters, types
 from pytest_lsp.client import DEFAULT_CLIENT_FEATURES, register_lsp_features
 
 SERVER = [sys.executable, "-m", "tieout", "serve", "--stdio"]
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 30
 KPIS = {
     "choice": "DH",
     "lcoh_dh_median": 75.2,

@@ -18,7 +18,7 @@ async def test_a_wrong_figure_is_marked_and_points_into_the_data(any_editor):
 
 
 async def test_only_the_wrong_one_of_two_equal_figures_is_marked(editor):
-    editor.open("report.md", LINK + "Churn was 3.2% and gross margin was 3.2%.\n")
+    editor.open("report.md", LINK + "Churn was 3.2%, as planned. Gross margin was 3.2%.\n")
     [found] = await editor.diagnostics("report.md")
     assert found.range.start == editor.at("report.md", "margin was |3.2")
 

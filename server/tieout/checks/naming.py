@@ -56,9 +56,9 @@ def _unknown_phrases(sentence: Sentence, figure: Mention) -> Iterator[str]:
 
 def _unnamed_parts(index: FactIndex, sentence: Sentence, figure: Mention) -> Iterator[str]:
     """Of the fact that the value matches. A period or a word such as "median" is often left unsaid, so is no gap."""
-    if figure.anchor:
+    if shares := figure.anchor.facts:
         named = {hit.descriptor for hit in sentence.hits}
-        for number in sorted(index.descriptors_of(max(figure.anchor, key=figure.anchor.__getitem__)) - named):
+        for number in sorted(index.descriptors_of(max(shares, key=shares.__getitem__)) - named):
             descriptor = index.descriptors[number]
             if not (descriptor.is_optional or descriptor.period or "average" in descriptor.roles):
                 yield "_".join(word.written for word in descriptor.words if not word.is_unit)

@@ -35,9 +35,9 @@ class Places:
 
         def position(line: int, column: int) -> types.Position:
             line, column = max(line - 1, 0), max(column - 1, 0)
-            return types.Position(
-                *lines.position(lines.offset(line, column), self._encoding) if lines else (line, column)
-            )
+            if lines and line < len(lines.starts):
+                line, column = lines.position(lines.starts[line] + column, self._encoding)
+            return types.Position(line, column)
 
         return types.Location(
             uri, types.Range(position(place.line, place.column), position(place.end_line, place.end_column))

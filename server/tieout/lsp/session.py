@@ -6,13 +6,12 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from itertools import compress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 
@@ -69,7 +68,7 @@ class Session:
         self.settings = Settings().updated(options)
         self.is_trusted = options.get("trusted") is not False
         self.is_vscode = options.get("vscode") is True
-        self.encoding = cast(Encoding, types.PositionEncodingKind(server.workspace.position_encoding).value)
+        self.encoding: Encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
         roots = [folder.uri for folder in params.workspace_folders or ()] or [server.workspace.root_uri or ""]
         self.folders: tuple[Path, ...] = tuple(filter(None, map(path_of, roots)))
         self.worker = Worker(lambda: self.folders, self.encoding, self.is_trusted)
@@ -82,6 +81,7 @@ class Session:
         self.on_settings: list[Callable[[], None]] = []
         # Asked once a saved report's diagnostics are out. A result replaces the check's, until the next change.
         self.reviewers: list[Callable[[Checked], Awaitable[Result | None]]] = []
+        self._capabilities: Any = params.capabilities
         self._tasks: set[asyncio.Task[Any]] = set()
 
     def handle(self, method: str, handler: Callable[..., Any], *arguments: object, options: object = None) -> None:
@@ -89,7 +89,8 @@ class Session:
         self.server.feature(method, options)(partial(handler, *arguments))
 
     def supports(self, capability: str) -> Any:
-        return get_capability(self.server.client_capabilities, capability)
+        """What the client states under a dotted name, or None."""
+        return reduce(lambda group, name: getattr(group, name, None), capability.split("."), self._capabilities)
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Runs in the background. A fault is reported, and costs nothing else."""

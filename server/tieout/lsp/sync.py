@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from lsprotocol import types
@@ -23,7 +24,7 @@ NOT_TEXT = (".docx", ".xlsx", ".xlsm")
 
 
 def register(session: Session) -> None:
-    handlers = {
+    handlers: dict[str, Callable[..., None]] = {
         types.TEXT_DOCUMENT_DID_OPEN: did_open,
         types.TEXT_DOCUMENT_DID_CHANGE: did_change,
         types.TEXT_DOCUMENT_DID_SAVE: did_save,
@@ -81,7 +82,8 @@ def did_save(session: Session, params: types.DidSaveTextDocumentParams) -> None:
 
 def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> None:
     file = id_of(params.text_document.uri)
-    if isinstance(file, Path) and session.data_texts.pop(file, None):
+    if isinstance(file, Path) and file in session.data_texts:
+        del session.data_texts[file]
         _lay_over(session, file, None)
     if document := session.documents.pop(file, None):
         document.cancel()
