@@ -60,6 +60,7 @@ class Reading:
     scale_votes: Counter[float] = field(default_factory=Counter)
     lessons: dict[str, frozenset[int]] = field(default_factory=dict)  # what its right figures show a word to mean
     unknown: set[str] = field(default_factory=set)  # the words beside its mentions that could use a lesson
+    fault: str = ""  # why it could not be read
 
     @property
     def figures(self) -> list[Mention]:

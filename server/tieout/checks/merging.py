@@ -72,6 +72,10 @@ def describe_fault(error: Exception) -> str:
     return f"tieout failed on this ({type(error).__name__}: {error})"
 
 
+def unchecked(span: Span, message: str) -> Outcome:
+    return Outcome(Claim(span, "unverified", 0, message), Finding("unchecked", "error", span, message))
+
+
 def each_alone(
     items: Iterable[T], judge: Callable[[T], Iterable[Outcome]], span_of: Callable[[T], Span]
 ) -> list[Outcome]:
@@ -81,10 +85,7 @@ def each_alone(
         try:
             outcomes += judge(item)
         except Exception as error:
-            span, message = span_of(item), describe_fault(error)
-            outcomes.append(
-                Outcome(Claim(span, "unverified", 0, message), Finding("unchecked", "error", span, message))
-            )
+            outcomes.append(unchecked(span_of(item), describe_fault(error)))
     return outcomes
 
 

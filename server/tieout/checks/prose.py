@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from tieout.binding.binder import Binder
-from tieout.binding.context import sites_of
+from tieout.binding.context import Site, sites_of
 from tieout.binding.reading import Reading
-from tieout.binding.sentences import Anchor, Mention
+from tieout.binding.sentences import Anchor, Mention, Sentence
 from tieout.binding.suggestions import suggest
 from tieout.binding.surroundings import Surroundings, surroundings_of
 from tieout.checks.decisions import check_decisions
 from tieout.checks.figures import check_figure
+from tieout.checks.merging import describe_fault, each_alone, unchecked
 from tieout.checks.options import Options
 from tieout.checks.outcome import Outcome
 from tieout.checks.worded import check_words
@@ -97,8 +98,15 @@ class PassageChecker:
         return Options(self.binder, self.robust_threshold)
 
     def read(self, passage: Passage) -> Reading:
-        reading = self._readings[passage] = self._readings.pop(passage, None) or self.binder.reader.read(passage)
+        reading = self._readings[passage] = self._readings.pop(passage, None) or self._read(passage)
         return reading
+
+    def _read(self, passage: Passage) -> Reading:
+        try:
+            return self.binder.reader.read(passage)
+        except Exception as error:  # a fault of ours in one passage must not cost the others
+            blank = self.binder.reader.read(Passage(passage.kind, ""))
+            return replace(blank, passage=passage, fault=describe_fault(error))
 
     def check(self, reading: Reading, around: Surroundings) -> list[Outcome]:
         outcomes = self._outcomes.pop((reading, around), None)
@@ -114,13 +122,19 @@ class PassageChecker:
                 del cache[key]
 
     def _check(self, reading: Reading, around: Surroundings) -> Iterator[Outcome]:
-        for sentence in reading.sentences:
-            yield from check_decisions(reading, sentence, self.options, self.facts)
         settled: dict[Mention, Anchor] = {}
-        for site in sites_of(reading, around, settled):
+
+        def decisions(sentence: Sentence) -> Iterator[Outcome]:
+            return check_decisions(reading, sentence, self.options, self.facts)
+
+        def mention(site: Site) -> list[Outcome]:
             if figure := site.mention.figure:
                 outcome, settled[site.mention] = check_figure(site, figure, self.binder, self.facts)
             else:
                 outcome = check_words(site, self.binder, self.facts)
-            if outcome:
-                yield outcome
+            return [outcome] if outcome else []
+
+        if reading.fault:
+            yield unchecked(Span(0, min(len(reading.passage.text), 80)), reading.fault)
+        yield from each_alone(reading.sentences, decisions, lambda sentence: sentence.span)
+        yield from each_alone(sites_of(reading, around, settled), mention, lambda site: site.mention.span)
