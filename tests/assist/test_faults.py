@@ -142,6 +142,7 @@ def test_settings_reach_the_service(assisted, any_service):
     else:
         assert (call.body["model"], call.headers["authorization"]) == ("other", f"Bearer {KEY}")
         assert (call.body["temperature"], call.body["max_completion_tokens"]) == (0.2, 500)
+        assert call.body["response_format"]["json_schema"]["schema"]["properties"]["answers"]["maxItems"] == 3
     assert call.body["store"] is False
 
 

@@ -52,6 +52,26 @@ def test_a_lying_quote_supports_nothing(assisted, service, lie):
     assert paragraphs_sent(service)
 
 
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("21% of residents support the network.", "21% oppose it"),
+        ("We asked 1,240 households in 2023.", "We asked 1,240 households"),
+        ("The roadworks close nine shops.", FEAR),
+    ],
+)
+def test_a_true_quote_does_not_back_a_number_that_it_gives_to_something_else(assisted, service, text, quote):
+    service.answer_sentences({text: judgement(quote)}, evidence=True)
+    assert "supported" not in [claim["verdict"] for claim in assisted(text, NOTES)[0].values()]
+    assert quote in str(paragraphs_sent(service))
+
+
+def test_a_model_does_not_settle_sources_that_disagree(assisted, service):
+    service.answer_sentences({"Digging": judgement("14 months")}, evidence=True)
+    files = NOTES | {"notes/tender.md": "Digging will take 20 months."}
+    assert assisted("Digging takes 14 months.", files)[1]["14"]["code"] == "doubtful"
+
+
 @pytest.mark.parametrize("fields", [{"confidence": 0.59}, {"relevance": "unknown"}, {"relevance": "irrelevant"}])
 def test_an_unsure_judgement_is_no_evidence(assisted, service, fields):
     service.answer_sentences({"trench": judgement("14 months", **fields)}, evidence=True)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from assist_support import DATA, proposal
+from assist_support import proposal
 
 RESELLERS = "We signed 912 resellers."
 WORDED = "The business pays its own way."
@@ -107,8 +107,13 @@ def test_a_lie_about_words_changes_nothing(assisted, service, lie):
 
 
 def test_a_number_is_not_made_of_keys_that_cancel(assisted, service):
-    service.answer_sentences({"pay": proposal("3%", "count(x1, x2, kappa)")})
-    assert verdicts(assisted("We raised pay by 3%.", {"data.json": DATA | {"x1": 0.5}})[0]) == {"3": "unverified"}
+    service.answer_sentences({"pay": proposal("100%", "kappa / kappa")})
+    assert verdicts(assisted("We raised pay by 100%.", {"data.json": {"kappa": 847}})[0]) == {"100": "unverified"}
+
+
+def test_true_words_do_not_vouch_for_a_number_among_them(assisted, service):
+    service.answer_sentences({"nine": proposal("We own nine lorries", "omega_usd > sigma_usd")})
+    assert assisted("We own nine lorries.") == ({}, {})
 
 
 def test_an_opinion_is_shown_as_one_and_verifies_nothing(assisted, service):

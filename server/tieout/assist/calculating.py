@@ -51,19 +51,16 @@ class Plan(Reply):
 READ_QUESTION = Task(
     """You read a question or a proposal that is to be answered from a set of data.
 quantities: each amount that it states, copied exactly, with its unit.
-targets: short search phrases for the data that an answer needs, such as who is affected, how many they are, and the
-total
-to compare with. Give each in the question's language and in English.""",
+targets: short search phrases for the data that an answer needs, such as who is affected, how many they are,
+and the total to compare with. Give each in the question's language and in English.""",
     Reading,
 )
 PLAN = Task(
     """You choose the results that answer a question. You calculate nothing yourself.
-calculations: each has a short name with no numbers, in the language that is given, and an expression over the
-facts' keys.
+calculations: each has a short name with no numbers, in the given language, and an expression over the facts' keys.
 - Where a fact already is the result, the expression is its key alone.
-- Otherwise it is a formula with + - * / sum mean min max. Its only numbers are the question's quantities, written
-  out in full
-  (2000000, or 5% for a percentage), and unit factors such as 12 months a year. A share is `a / b`, never times 100.
+- Otherwise it is a formula with + - * / sum mean min max. Its only numbers are the question's quantities, in full
+  (2000000, or 5%), and unit factors such as 12 months a year. A share is `a / b`, never times 100.
 - assumptions: what the formula takes for granted, in words.
 missing: what the question asks for and these facts cannot give, in a few words each, in the language that is given.""",
     Plan,

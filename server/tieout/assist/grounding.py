@@ -15,11 +15,10 @@ from tieout.claims.quotes import Quote, Role
 from tieout.claims.results import Claim, Finding
 from tieout.evidence.changes import Change
 from tieout.evidence.library import TOP, Candidate, Library, Query
-from tieout.evidence.matching import has_value_of, is_comparable
+from tieout.evidence.matching import has_value_of, is_at_odds, is_comparable
 from tieout.evidence.paragraphs import Paragraph
-from tieout.evidence.statements import section_of, terms_of
+from tieout.evidence.statements import NamedFigure, section_of, terms_of
 from tieout.evidence.tracing import disagreement, traced
-from tieout.language.figures import Figure
 from tieout.language.spans import Span
 
 RETRIES = 3
@@ -35,12 +34,11 @@ class Judgement(Answer):
 
 
 JUDGE_PARAGRAPHS = Task(
-    """You look for the evidence behind sentences of a report. Each item has a sentence and numbered paragraphs from
-sources.
+    """You look for the evidence behind sentences of a report.
+Each item has a sentence and numbered paragraphs from sources.
 Give one answer for each paragraph, with the item's id and the paragraph's number.
 quote: the words of the paragraph that bear on the sentence, copied exactly, with their figure. Empty if there are none.
-relevance: "relevant" only if the paragraph speaks of the very thing that the sentence claims; "unknown" if you
-cannot tell.
+relevance: "relevant" only if the paragraph speaks of the very thing that the sentence claims; "unknown" if unsure.
 stance: whether the quote agrees or disagrees with the sentence.
 confidence: from 0 to 1.""",
     Answers[Judgement],
@@ -54,9 +52,9 @@ class Evidence(NamedTuple):
     confidence: float
 
     @property
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[NamedFigure]:
         named = (each for statement in self.paragraph.statements for each in statement.figures)
-        return [each.figure for each in named if self.span.contains(each.figure.span)]
+        return [each for each in named if self.span.contains(each.figure.span)]
 
     def quote(self, role: Role) -> Quote:
         return self.paragraph.quote(self.span, role)
@@ -87,21 +85,25 @@ def existing(judgements: Sequence[Judgement], sent: Mapping[int, Paragraph]) -> 
 
 def bearing_on(need: Need, sentence: OpenSentence, found: Sequence[Evidence]) -> tuple[list[Evidence], list[Evidence]]:
     """What backs it and what disagrees with it. Figures are compared here, whatever the model made of them."""
-    backing, against = [], []
-    figure = need.claim and need.claim.figure
+    written, backing, against = sentence.figures_in(need.span), [], []
+    is_figure = need.claim is not None and need.claim.figure is not None
     for each in found:
-        if figure:
-            comparable = [stated for stated in each.figures if is_comparable(figure, stated)]
-            has_value = any(has_value_of(figure, stated) for stated in comparable)
-            bears = has_value if each.agrees else bool(comparable) and not has_value
+        stated = each.figures
+        quoted = terms_of(each.paragraph.block.passage.text[slice(*each.span)], sentence.locale[0])
+        if is_figure:
+            bears = any(is_comparable(mine.figure, theirs.figure) for mine in written for theirs in stated)
         else:
-            quoted = terms_of(each.paragraph.block.passage.text[slice(*each.span)], sentence.locale[0])
             bears = not quoted.isdisjoint(sentence.statement.terms)
-        if bears and not each.agrees:
-            against.append(each)
-        elif bears and need.source in ("", each.paragraph.origin.name):
+        has_all = all(any(_states(mine, theirs) for theirs in stated) for mine in written)
+        if bears and each.agrees and has_all and need.source in ("", each.paragraph.origin.name):
             backing.append(each)
+        elif bears and not each.agrees and not (is_figure and has_all and len(stated) == 1):
+            against.append(each)
     return backing, against
+
+
+def _states(written: NamedFigure, stated: NamedFigure) -> bool:
+    return has_value_of(written.figure, stated.figure) and not is_at_odds(written, stated)
 
 
 @dataclass(eq=False)
@@ -131,14 +133,14 @@ class Inquiry:
 
     def _conclude(self, need: Need, backing: list[Evidence], against: list[Evidence]) -> Change | None:
         claim = need.claim or Claim(need.span, "unverified", 0, "")
-        is_doubted = claim.expression is not None  # by the rules, whose finding stands
+        is_disputed = any(quote.role == "disagrees" for quote in claim.evidence)  # by the offline tracing
         if against:
             quotes = (*(each.quote("candidate") for each in backing[:1]), against[0].quote("disagrees"))
             words = self.sentence.words_of(need.span) if need.source and not need.claim else self.sentence.text
             reason = disagreement(*quotes) if backing else f"The report says “{words}”, but {quotes[0]}"
             claim = replace(claim, reason=reason, confidence=against[0].confidence, evidence=quotes, assisted=True)
-            return Change(claim, Finding("doubtful", "warning", need.span, reason), overrules=not is_doubted)
-        if backing and not is_doubted:
+            return Change(claim, Finding("doubtful", "warning", need.span, reason), overrules=not need.is_doubted)
+        if backing and not need.is_doubted and not is_disputed:
             return Change(replace(traced(claim, backing[0].quote("supports"), backing[0].confidence), assisted=True))
         if need.source and not need.claim and not self.was_cut_short:
             reason = f"nothing in {need.source} was found to back this"

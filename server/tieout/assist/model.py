@@ -21,6 +21,7 @@ from tieout.assist.tasks import A, Answers, Json, R, Task
 BATCH_ITEMS = 8
 BATCH_CHARACTERS = 8000  # with its reply, a batch fits the 8,000 tokens of a small local model
 FIRST_WAIT, LONGEST_WAIT = 0.5, 30  # seconds
+LONGEST_LIST = 8
 LONGEST_REPLY = 1_000_000
 
 
@@ -47,7 +48,7 @@ class Model:
         """Raises Fault."""
         if known := self._recall(task, data):
             return known
-        reply = await self._request(task, data)
+        reply = await self._request(task, data, LONGEST_LIST)
         self._remember(task, data, reply)
         return reply
 
@@ -60,7 +61,7 @@ class Model:
         async def settle(batch: list[int]) -> None:
             data = {"items": [{"id": position, **items[number]} for position, number in enumerate(batch, 1)]}
             try:
-                answers = (await self._request(task, data)).answers
+                answers = (await self._request(task, data, sum(_most_answers(items[each]) for each in batch))).answers
             except Fault as fault:
                 faults.append(fault)
                 return
@@ -90,11 +91,12 @@ class Model:
     def _remember(self, task: Task[R], data: Json, reply: R) -> None:
         self._cache.put(self._cache_key(task, data), reply.model_dump_json())
 
-    async def _request(self, task: Task[R], data: Json) -> R:
+    async def _request(self, task: Task[R], data: Json, longest_list: int) -> R:
+        request = Request(task.instructions, json.dumps(data, ensure_ascii=False), task.schema, None, longest_list)
         async with self._slots:
             self.breaker.admit()
             try:
-                reply = _validated(task, await self._with_retries(task, json.dumps(data, ensure_ascii=False)))
+                reply = _validated(task, await self._with_retries(request))
             except Fault as fault:
                 told = Fault(self._without_key(str(fault))[:LONGEST_DETAIL], is_lasting=fault.is_lasting)
                 self.breaker.failed(told)
@@ -102,10 +104,10 @@ class Model:
             self.breaker.succeeded()
             return reply
 
-    async def _with_retries(self, task: Task[R], data: str) -> str:
+    async def _with_retries(self, request: Request) -> str:
         tries = 0
         while True:
-            request = Request(task.instructions, data, task.schema, self._temperature)
+            request = request._replace(temperature=self._temperature)
             try:
                 return self._without_key(await self._attempt(request))
             except Fault as fault:
@@ -157,6 +159,10 @@ def _validated(task: Task[R], text: str) -> R:
         if len(text) <= LONGEST_REPLY:
             return task.reply.model_validate_json(text)
     raise Fault("the reply was not in the form that was asked for")
+
+
+def _most_answers(item: Json) -> int:
+    return len(item.get("paragraphs", ())) or len(item.get("figures_to_check", ())) + 2
 
 
 def _batches(numbers: Sequence[int], items: Sequence[Json]) -> Iterator[list[int]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import httpx2
 from openai import APIConnectionError, APIStatusError, AsyncOpenAI, omit
 
@@ -20,6 +22,7 @@ class OpenAICompatible:
         self._completions = self._client.chat.completions  # which imports it now, and not on the event loop
 
     async def complete(self, request: Request) -> str:
+        schema = _bounded(request.schema, request.longest_list)
         try:
             reply = await self._completions.create(
                 model=self._settings.model,
@@ -29,7 +32,7 @@ class OpenAICompatible:
                 ],
                 response_format={
                     "type": "json_schema",
-                    "json_schema": {"name": "reply", "schema": request.schema, "strict": True},
+                    "json_schema": {"name": "reply", "schema": schema, "strict": True},
                 },
                 temperature=omit if request.temperature is None else request.temperature,
                 max_completion_tokens=self._settings.max_output_tokens,
@@ -51,3 +54,11 @@ class OpenAICompatible:
 
     async def close(self) -> None:
         await self._client.close()
+
+
+def _bounded(schema: Any, longest_list: int) -> Any:
+    """A small local model repeats itself up to the output limit, unless the schema ends its lists."""
+    if not isinstance(schema, dict):
+        return schema
+    bound = {"maxItems": longest_list} if schema.get("type") == "array" else {}
+    return {name: _bounded(part, longest_list) for name, part in schema.items()} | bound

@@ -12,6 +12,7 @@ class Request(NamedTuple):
     data: str  # JSON; all that comes from the user's files is in here, and none of it in the instructions
     schema: dict[str, Any]
     temperature: float | None
+    longest_list: int  # that a sensible reply has
 
 
 class Provider(Protocol):

@@ -52,17 +52,13 @@ READ_CLAIMS = Task(
     """You read sentences of a report. Each item has a sentence and facts from the report's data.
 Give one answer for each claim that the sentence makes about those facts, with the item's id. Give none if no fact fits.
 quote: the exact words of the sentence that make the claim. For a figure, quote that one figure with its unit.
-expression: a formula over the facts' keys, spelled exactly, with + - * / sum mean min max abs < <= > >= == != and
-or not.
-- For a figure, it gives the value that the figure is meant to state: `a`, or `(a - b) / b` for a percentage (never
-  times 100).
+expression: a formula over the facts' keys, with + - * / sum mean min max abs < <= > >= == != and or not.
+- For a figure, it gives the value that the figure is meant to state: `a`, or `(a - b) / b`, never times 100.
 - For a claim in words, it is what the sentence says is true: `a < b`.
-Choose keys by what the words mean, never because a value matches. Do not calculate. Use no number that is not in
-the sentence.
-Only for a sentence with no figure that no formula captures: leave expression empty, say in opinion whether the
-facts entail it,
-contradict it or are neutral, list the keys that you used, and give a short reason with no numbers. Otherwise
-opinion is "none".
+Choose keys by what the words mean, never because a value matches, and spell them exactly.
+Do not calculate. Use no number that is not in the sentence.
+opinion: "none", except for a sentence with no figure that no formula captures. Then leave expression empty, say whether
+the facts entail it, contradict it or are neutral, list the keys that you used, and give a short reason with no numbers.
 confidence: from 0 to 1.""",
     Answers[Proposal],
 )
@@ -106,7 +102,9 @@ class _Judge:
         if len(free) != 1:
             raise Rejected("the quote names no one open place of the sentence")
         self.span = free[0]
-        self.claims = [claim for _, claim, _ in sentence.needs if claim and claim.span.overlaps(self.span)]
+        needs = [need for need in sentence.needs if need.span.overlaps(self.span)]
+        self.is_doubted = any(need.is_doubted for need in needs)
+        self.claims = [need.claim for need in needs if need.claim]
         self.figures = [claim for claim in self.claims if claim.figure]
 
     def change(self) -> Change:
@@ -116,8 +114,8 @@ class _Judge:
         expression = read_proposal(self.proposal.expression, self.offered, literals, self.sentence.text)
         if len(self.figures) == 1 and (figure := self.figures[0].figure):
             return self._figure(self.figures[0], figure, _measured(expression, figure))
-        if self.figures:
-            raise Rejected("the quote holds several figures")
+        if self.sentence.figures_in(self.span):
+            raise Rejected("the quote holds several figures, or a number that may be a name")
         return self._words(expression)
 
     def _figure(self, earlier: Claim, figure: Figure, expression: Expression) -> Change:
@@ -128,7 +126,7 @@ class _Judge:
             raise Rejected("the expression is not a quantity of the figure's kind")
         if agrees(figure, quantity):
             reach = FAR if figure.hedge in ONE_SIDED else NEAR
-            if earlier.expression or not rests_on_data(expression, self.offered, lambda q: agrees(figure, q), reach):
+            if self.is_doubted or not rests_on_data(expression, self.offered, lambda q: agrees(figure, q), reach):
                 raise Rejected("a doubt of the rules stands, and so does a figure that no data could fail")
             return Change(self._claim(earlier, True, expression, working(expression, self.facts)))
         claim = self._claim(earlier, False, expression, working(expression, self.facts))
@@ -142,7 +140,7 @@ class _Judge:
         if not isinstance(truth, bool):
             raise Rejected("the words state no figure")
         earlier = self.claims[0] if self.claims else Claim(self.span, "unverified", 0, "")
-        if truth and (earlier.expression or not rests_on_data(expression, self.offered, lambda q: bool(q.value), FAR)):
+        if truth and (self.is_doubted or not rests_on_data(expression, self.offered, lambda q: bool(q.value), FAR)):
             raise Rejected("a doubt of the rules stands, and so do words that no data could fail")
         values = values_of(facts_of(expression, self.facts))
         claim = self._claim(earlier, truth, expression, f"{show(expression)} is {str(truth).lower()}: {values}")
@@ -170,7 +168,7 @@ class _Judge:
         keys = dict.fromkeys(proposal.keys)
         if proposal.opinion in ("none", "neutral") or not keys or not keys.keys() <= self.offered.keys():
             raise Rejected("there is no opinion on existing keys")
-        if sentence.has_figures or any(claim.expression for claim in self.claims):
+        if sentence.has_figures or self.is_doubted:
             raise Rejected("an opinion decides no figure")
         facts = tuple(self.offered[key] for key in keys)
         values = values_of(facts)

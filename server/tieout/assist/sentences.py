@@ -11,7 +11,7 @@ from tieout.checks.merging import Stretches
 from tieout.claims.results import Claim, Result
 from tieout.evidence.library import Library
 from tieout.evidence.paragraphs import find_words
-from tieout.evidence.statements import Locale, Statement, label_of, read_statements
+from tieout.evidence.statements import Locale, NamedFigure, Statement, label_of, read_statements
 from tieout.evidence.tracing import CitedSources
 from tieout.language.spans import Span
 from tieout.prose.model import OPAQUE, Block, Document, Passage
@@ -26,6 +26,7 @@ class Need(NamedTuple):
     span: Span  # in the document's source
     claim: Claim | None = None
     source: str = ""  # the source text that it cites
+    is_doubted: bool = False  # a warning says that it is probably wrong, which no model can clear
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,6 +50,10 @@ class OpenSentence:
     def has_figures(self) -> bool:
         return any(not named.figure.tentative for named in self.statement.figures)
 
+    def figures_in(self, span: Span) -> list[NamedFigure]:
+        """Also those that made no claim, such as "nine stations"."""
+        return [each for each in self.statement.figures if self.block.to_source(each.figure.span).overlaps(span)]
+
     def occurrences(self, words: str) -> Iterator[Span]:
         """In the passage's text."""
         start, end = self.statement.span
@@ -60,7 +65,7 @@ class OpenSentence:
         return self.block.passage.text[slice(*map(self.block.to_text, span))].replace(OPAQUE, "…")
 
     def as_sent(self) -> dict[str, object]:
-        figures = [claim.whole or claim.span for _, claim, _ in self.needs if claim and claim.figure]
+        figures = [need.claim.whole or need.span for need in self.needs if need.claim and need.claim.figure]
         fields = {
             "section": section_name(self.block.passage),
             "sentence_before": self.before[-LONGEST_CONTEXT:],
@@ -80,6 +85,7 @@ def open_sentences(document: Document, result: Result, library: Library, locale:
     accepted = Stretches(ignore.span for ignore in document.ignores if ignore.outside_source)
     errors = [finding.span for finding in result.findings if finding.code in ("bad-citation", "stale")]
     closed = Stretches([*errors, *(claim.span for claim in result.claims if claim.verdict == "contradicted")])
+    doubted = Stretches(finding.span for finding in result.findings if finding.code == "doubtful")
     claims = sorted(result.claims, key=lambda claim: claim.span)
     cited = CitedSources(document, library)
     for block in (block for block in document.blocks if block.passage.kind != "heading"):
@@ -91,7 +97,11 @@ def open_sentences(document: Document, result: Result, library: Library, locale:
                 continue
             own = claims[slice(*(bisect_left(claims, edge, key=lambda claim: claim.span.start) for edge in span))]
             left = [each for each in own if each.verdict == "unverified" and not accepted.overlaps(each.span)]
-            needs = [Need(claim.span, claim, cited.at(claim.span)) for claim in left if not claim.cited]
+            needs = [
+                Need(claim.span, claim, cited.at(claim.span), bool(claim.expression) or doubted.overlaps(claim.span))
+                for claim in left
+                if not claim.cited
+            ]
             for content, source in cited.within(span):
                 needs += [] if any(claim.span.overlaps(content) for claim in own) else [Need(content, None, source)]
             if not own and not needs and not block.passage.cell and len(statement.terms) >= FEWEST_TERMS:

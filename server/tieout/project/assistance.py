@@ -61,7 +61,7 @@ class Assistant:
 
     def _checker(self, report: DocumentReport) -> Checker:
         assert report.checker
-        if foreign := self._foreign_data(report):
+        if foreign := _outside(report, [report.path] if report.path else []) + self._foreign_data(report):
             raise DraftError(_withheld(report, foreign))
         return report.checker
 
