@@ -9,7 +9,6 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from cattrs import BaseValidationError
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
@@ -72,7 +71,7 @@ class Commands:
             return await self._check_workspace(params.work_done_token)
         try:
             argument = self._session.server.protocol.fm.converter.structure((params.arguments or [{}])[0], Argument)
-        except (BaseValidationError, TypeError):
+        except (ExceptionGroup, TypeError):
             raise JsonRpcInvalidParams(f"{params.command} takes one object, with the document's uri") from None
         if not self._session.report_at(argument.uri):
             raise _failure("Open a report first.")
@@ -110,6 +109,8 @@ class Commands:
         if not fact or fact.value is None:
             raise _failure(_why_unchecked(checked) or f"The data has no value for {argument.key}.")
         offset = checked.text.offset(argument.position)
+        if any(start <= offset < end for start, end in checked.report.document.directives):
+            raise _failure("Put the cursor where the figure belongs. Here it would break the link or a comment.")
         fix = await self._session.worker.run(insertion, checked, Span(offset, offset), fact)
         return edit_of(self._session, checked.text, [fix])
 

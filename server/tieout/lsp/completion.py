@@ -76,6 +76,7 @@ def _items(checked: Checked, typed: Typed, cursor: int) -> Iterator[types.Comple
                 label=printable(fact.key),
                 kind=types.CompletionItemKind.Value,
                 detail=printable(value_text(fact)),
+                label_details=types.CompletionItemLabelDetails(description=printable(value_text(fact))),
                 sort_text=f"{rank:03}",
                 filter_text=text.content[fix.span.start : cursor],  # the same for all, so the client keeps our order
                 text_edit=edit,
