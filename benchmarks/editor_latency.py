@@ -22,6 +22,7 @@ YEARS = (2022, 2023, 2024, 2025)
 OPENINGS = ("As the audit showed,", "By our own count,", "According to the local books,", "After a long review,")
 ERROR_SHARE = 0.03
 ROUNDS = 60
+LARGE_FACTS = 200_000
 PUBLISH = "textDocument/publishDiagnostics"
 
 
@@ -53,6 +54,7 @@ class Server:
             [sys.executable, "-m", "tieout", "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         self.ids = itertools.count()
+        self.published: set[str] = set()
 
     def send(self, method: str, params: Any, **more: Any) -> None:
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
@@ -64,6 +66,8 @@ class Server:
         while True:
             headers = dict(line.split(b": ") for line in iter(self.process.stdout.readline, b"\r\n"))
             message = json.loads(self.process.stdout.read(int(headers[b"Content-Length"])))
+            if message.get("method") == PUBLISH:
+                self.published.add(message["params"]["uri"])
             if message.get("method") == method:
                 return message["params" if method else "result"]
 
@@ -97,8 +101,11 @@ def run(folder: Path, words: int, facts: int) -> None:
     chosen, wrong = random.Random(2).sample(sentences, ROUNDS), sorted(planted)
     versions, server = itertools.count(2), Server()
 
-    def at(line: int, back: int) -> dict[str, int]:
-        return {"line": line, "character": len(lines[line]) - back}
+    def at_figure(line: int) -> dict[str, int]:
+        return {"line": line, "character": lines[line].index(".") - 2}
+
+    def at_end(line: int) -> dict[str, int]:
+        return {"line": line, "character": len(lines[line])}
 
     def start(_: int) -> bool:
         server.request("initialize", {"capabilities": {}, "rootUri": folder.as_uri()})
@@ -113,7 +120,7 @@ def run(folder: Path, words: int, facts: int) -> None:
         return bool(errors & planted)
 
     def type_at_end(line: int, text: str) -> None:
-        change = {"range": {"start": at(line, 0), "end": at(line, 0)}, "text": text}
+        change = {"range": {"start": at_end(line), "end": at_end(line)}, "text": text}
         lines[line] += text
         versioned = {**document, "version": next(versions)}
         server.send("textDocument/didChange", {"textDocument": versioned, "contentChanges": [change]})
@@ -124,16 +131,16 @@ def run(folder: Path, words: int, facts: int) -> None:
         return server.receive(PUBLISH)
 
     def hover(number: int) -> Any:
-        return server.request("textDocument/hover", {"textDocument": document, "position": at(chosen[number], 3)})
+        return server.request("textDocument/hover", {"textDocument": document, "position": at_figure(chosen[number])})
 
     def code_action(number: int) -> Any:
-        cursor = at(wrong[number % len(wrong)], 3)
+        cursor = at_figure(wrong[number % len(wrong)])
         params = {"textDocument": document, "range": {"start": cursor, "end": cursor}, "context": {"diagnostics": []}}
         return server.request("textDocument/codeAction", params)
 
     def complete(number: int) -> Any:
         type_at_end(chosen[number], " Orders were @")
-        params = {"textDocument": document, "position": at(chosen[number], 0)}
+        params = {"textDocument": document, "position": at_end(chosen[number])}
         return server.request("textDocument/completion", params)["items"]
 
     def rerun(number: int) -> Any:
@@ -144,6 +151,20 @@ def run(folder: Path, words: int, facts: int) -> None:
 
     def status() -> None:
         server.receive("tieout/status")
+
+    def hover_during_a_load() -> None:
+        (folder / "large.json").write_text(json.dumps(workload(0, LARGE_FACTS)[0]))
+        text = "<!-- tieout: kpis=large.json -->\n\nOrders came to 12,345."
+        item = {"uri": (folder / "large.md").as_uri(), "languageId": "markdown", "version": 1, "text": text}
+        server.send("textDocument/didOpen", {"textDocument": item})
+        times = []
+        while item["uri"] not in server.published:
+            began = time.perf_counter()
+            assert hover(0)
+            times.append(1000 * (time.perf_counter() - began))
+            time.sleep(0.05)
+        median, slowest = statistics.median(times), max(times)
+        print(f"  {len(times)} hovers while {LARGE_FACTS:,} facts load: median {median:.0f}, slowest {slowest:.0f} ms")
 
     print(f"{words:,} words, {facts:,} facts")
     server.measure("start to diagnostics", 1, start, status)
@@ -156,6 +177,7 @@ def run(folder: Path, words: int, facts: int) -> None:
     server.measure("rerun to diagnostics", 3, rerun, status)
     server.measure("edit after the reruns", ROUNDS, edit, status)
     print(f"  peak memory {server.megabytes():.0f} MB")
+    hover_during_a_load()
     server.process.communicate()
 
 

@@ -116,6 +116,15 @@ async def test_a_workspace_check_covers_every_root_and_keeps_closed_reports_up_t
         await editor.comes_to("two/report.md", [])
 
 
+async def test_removing_a_folder_clears_its_closed_reports(editor):
+    editor.write("report.md", LINK + "Churn was 9.1%.\n")
+    await editor.command("checkWorkspace")
+    await editor.comes_to("report.md", ["contradiction"])
+    removed = types.WorkspaceFoldersChangeEvent([], [types.WorkspaceFolder(editor.uri("."), ".")])
+    editor.client.workspace_did_change_workspace_folders(types.DidChangeWorkspaceFoldersParams(removed))
+    await editor.comes_to("report.md", [])
+
+
 @pytest.mark.parametrize("way", ["progress", "request"])
 async def test_a_workspace_check_can_be_cancelled(editor, way):
     for number in range(400):

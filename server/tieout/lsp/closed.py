@@ -47,6 +47,7 @@ class ClosedReports:
         self._session.on_opened.append(self._forget)
         self._session.on_checked.append(self._note_data)
         self._session.on_closed.append(self._note_closed)
+        self._session.on_folders.append(self._change_folders)
         self._session.spawn(self._follow())
 
     async def documents(self, most: int | None = None) -> list[Path]:
@@ -76,6 +77,12 @@ class ClosedReports:
 
     def survey_soon(self) -> None:
         self._wants_survey = bool(self._data)
+
+    def _change_folders(self) -> None:
+        for path in [path for path in self._known if not any(map(path.is_relative_to, self._session.folders))]:
+            del self._known[path]
+            self._diagnostics.hide_closed(path)
+        self.survey_soon()
 
     def _forget(self, text: Text) -> None:
         if text.path:

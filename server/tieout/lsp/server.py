@@ -29,8 +29,11 @@ from tieout.lsp.assist import Assistance
 from tieout.lsp.closed import ClosedReports
 from tieout.lsp.commands import Commands
 from tieout.lsp.diagnostics import Diagnostics
+from tieout.lsp.memory import Collector
 from tieout.lsp.session import Session
 from tieout.lsp.watching import Watcher
+
+FAULT = "tieout ran into a fault of its own. The log has the details."
 
 
 class Server(LanguageServer):
@@ -48,7 +51,7 @@ class Server(LanguageServer):
         details = "".join(traceback.format_exception(error))
         if source is not FeatureRequestError:
             self.window_log_message(types.LogMessageParams(types.MessageType.Error, details))
-            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"tieout failed: {error}"))
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, FAULT))
         elif getattr(error, "code", None) == types.ErrorCodes.InternalError.value:
             self.window_log_message(
                 types.LogMessageParams(types.MessageType.Error, f"{details}{getattr(error, 'data', '')}")
@@ -68,6 +71,7 @@ def _set_up(session: Session) -> None:
     for feature in (sync, status, code_actions, completion, hover, definition, semantic_tokens, inlay_hints):
         feature.register(session)
     references.register(session, closed)
+    Collector(session).register()
 
 
 def serve() -> NoReturn:

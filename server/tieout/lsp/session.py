@@ -79,6 +79,7 @@ class Session:
         self.on_checked: list[Callable[[OpenDocument, Checked], None]] = []
         self.on_closed: list[Callable[[OpenDocument], None]] = []
         self.on_settings: list[Callable[[], None]] = []
+        self.on_folders: list[Callable[[], None]] = []
         # Asked once a saved report's diagnostics are out. A result replaces the check's, until the next change.
         self.reviewers: list[Callable[[Checked], Awaitable[Result | None]]] = []
         self._capabilities: Any = params.capabilities

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from functools import partial
+from types import SimpleNamespace
 
 from tieout.lsp.checked import Checked
 from tieout.lsp.session import OpenDocument, Session
@@ -45,4 +46,4 @@ def send_status(session: Session, document: OpenDocument, checked: Checked) -> N
         "contradicted": verdicts["contradicted"],
         "verifiedRanges": [{"start": position(start), "end": position(end)} for start, end in marked],
     }
-    session.server.protocol.notify(STATUS, status)
+    session.server.protocol.notify(STATUS, SimpleNamespace(**status))  # pygls would copy a dict item by item

@@ -84,7 +84,10 @@ def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> Non
     file = id_of(params.text_document.uri)
     if isinstance(file, Path) and file in session.data_texts:
         del session.data_texts[file]
+        had_edits = file in session.worker.files.overlays
         _lay_over(session, file, None)
+        if had_edits:
+            _recheck_dependents(session, file, 0)
     if document := session.documents.pop(file, None):
         document.cancel()
         for listener in session.on_closed:
@@ -102,6 +105,8 @@ def did_change_folders(session: Session, params: types.DidChangeWorkspaceFolders
     removed = {path_of(folder.uri) for folder in params.event.removed}
     added = filter(None, (path_of(folder.uri) for folder in params.event.added))
     session.folders = tuple(dict.fromkeys((*(folder for folder in session.folders if folder not in removed), *added)))
+    for listener in session.on_folders:
+        listener()
     for document in session.documents.values():
         session.recheck(document)
 

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
+from tieout.claims.results import Result
 from tieout.facts.model import DataError
 from tieout.facts.text import decode
 from tieout.lsp.checked import Checked, present
@@ -71,14 +72,22 @@ class Worker:
             report = self.workspace.check(text.path, text.content, name=text.name, folder=self.folder_of(text))
         else:
             report = DocumentReport(text.path, linked=False)
-        return present(text, report, self.places)
+        return self._present(text, report)
 
     def check_closed(self, path: Path) -> Checked:
         """The document is among its own dependencies, as no editor tells us when it changes."""
         version = self.files.version(path)
         report = self.workspace.check(path) if self.may_read(path) else DocumentReport(path, linked=False)
         report.dependencies.files[path] = version
-        return present(Text(path.as_uri(), report.document.source, self._encoding), report, self.places)
+        return self._present(Text(path.as_uri(), report.document.source, self._encoding), report)
+
+    def _present(self, text: Text, report: DocumentReport) -> Checked:
+        try:
+            return present(text, report, self.places)
+        except Exception as error:  # a fault of ours in one document must not cost the others
+            report.result, report.other_findings = Result(), ()
+            report.fail(error)
+            return present(text, report, self.places)
 
     def folder_of(self, text: Text) -> Path | None:
         """An untitled document is taken to be in the first workspace folder."""
