@@ -120,6 +120,15 @@ def test_a_figure_in_the_wrong_place_is_caught(draft, service, tmp_path):
     assert draft("--assist", "How did we do?")[1] == 'The gross margin was <cite source="gross_margin">61.4%</cite>.\n'
 
 
+def test_swapped_figures_are_caught(draft, service, tmp_path):
+    write(tmp_path, {"data.json": {"active_customers": 12480, "new_customers": 1375}})
+    calculations = [{"name": "", "expression": f"{kind}_customers", "assumptions": []} for kind in ("active", "new")]
+    wording = "We have {%s} active customers, and {%s} new customers."
+    script(service, calculations, wording % ("b", "a"), wording % ("a", "b"))
+    assert "12,480</cite> active" in draft("--assist", "How many customers?")[1]
+    assert len(passes(service)) == 2
+
+
 @pytest.mark.parametrize(
     "expression", ["firefighters * 9999", "firefighters * 5000 * 1.34", "police * 5000", "5000 * 12"]
 )

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tieout.assist.drafts import Draft, DraftError, Slot, mark, phrases, unmarked
+from tieout.assist.drafts import MARK, Draft, DraftError, Slot, mark, phrases, unmarked
 from tieout.assist.guards import LONGEST_TEXT, foreign_numbers
 from tieout.assist.model import Model
 from tieout.assist.review import Run
-from tieout.assist.summary import as_document
+from tieout.assist.summary import as_document, named_by
 from tieout.assist.tasks import Json, Reply, Task
 from tieout.checks.checker import Checker
 from tieout.checks.merging import Stretches
@@ -21,6 +21,7 @@ PASSES = 3
 LONGEST_DRAFT = 4000
 MOST_PROBLEMS = 8
 PLACEHOLDER = re.compile(r"\{+\s*(\w*)\s*\}+")
+CLAUSE_END = re.compile(r"[,;.!?]\s")
 _RULES = """Write plain prose in the language that is given: no markup, no headings, no addresses.
 Write no number yourself, in digits or in words. For a figure, write its placeholder, such as {a}; it already
 includes the unit.
@@ -130,12 +131,16 @@ class Explanation:
         ] or [claim.reason for claim in result.claims if claim.verdict == "contradicted"]  # its code may be turned off
 
     def _misplaced(self, draft: Draft) -> Iterator[str]:
-        """A citation vouches for its figure wherever it stands, so the words are read once more without it."""
-        text, spans = draft.plain()
-        document = as_document(text, self.language)
-        facts = Stretches(
-            span for span, slot in zip(spans, draft.in_order, strict=True) if self.checker.facts.get(slot.source)
-        )
-        for claim in self.checker.check(document).claims:
-            if claim.verdict == "contradicted" and facts.overlaps(claim.span):
-                yield f"the words around {text[slice(*claim.span)]} name another fact: {claim.reason}"
+        """A citation vouches for its figure wherever it stands, so the words around it are read without it."""
+        between = MARK.split(draft.words)
+        for slot, before, after in zip(draft.in_order, between, between[1:], strict=False):
+            if slot.kind == "data" and (fact := self.checker.facts.get(slot.source)):
+                clause = f"{CLAUSE_END.split(before)[-1]} {CLAUSE_END.split(after)[0]}"
+                named = named_by(clause, self.language, self.checker)
+                alike = (
+                    each
+                    for each in named
+                    if isinstance(each.value, float) and each.unit.dimension == fact.unit.dimension
+                )
+                if other := next((each for each in alike if named[each] > named.get(fact, 0)), None):
+                    yield f"{slot.text} is {fact.key}, but the words around it name {other.key}"

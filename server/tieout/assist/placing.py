@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from tieout.assist.drafts import Draft
 from tieout.claims.results import Fix
@@ -23,11 +24,17 @@ def rewritable(document: Document, block: Block) -> Span | None:
     citations = [citation for citation in document.citations if citation.content.overlaps(block.span)]
     spans = [block.span, *(wrapper.outer for wrapper in wrappers), *(citation.whole for citation in citations)]
     whole = Span(min(span.start for span in spans), max(span.end for span in spans))
-    own_markup = {markup for citation in citations for markup in citation.markup}
+    understood = [
+        *(Span(start + block.offset, end + block.offset) for _, start, end in block.pieces),
+        *(markup for citation in citations for markup in citation.markup),
+        *(Span(outer.start, inner.start) for outer, inner, _ in wrappers),
+        *(Span(inner.end, outer.end) for outer, inner, _ in wrappers),
+    ]
+    gaps = (document.source[one.end : other.start] for one, other in pairwise(sorted(understood)))
+    has_unread_words = any(re.search(r"\w", gap) for gap in gaps)  # a comment, a label, a link's address
     cites_words = any(not re.search(r"\d", document.source[slice(*citation.content)]) for citation in citations)
-    has_comment = any(each.overlaps(whole) and each not in own_markup for each in document.directives)
     has_other = any(wrapper.kind not in ("bold", "style") for wrapper in wrappers)
-    return None if cites_words or has_comment or has_other else whole
+    return None if has_unread_words or cites_words or has_other else whole
 
 
 def in_place_of(document: Document, span: Span, draft: Draft, style: Style) -> Fix:

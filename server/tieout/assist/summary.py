@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 
 from tieout.assist.drafts import Draft, DraftError, mark, phrases, slot_of, stating_missing
@@ -31,20 +32,22 @@ def facts_about(question: str, language: str, checker: Checker, limit: int) -> l
     return [fact for fact in found if isinstance(fact.value, float)][:limit]
 
 
-def _named_by(question: str, language: str, checker: Checker) -> list[Fact]:
-    binder = checker.prose.passages(locale_of(as_document(question, language))).binder
-    index = binder.index
-    named = {
-        index.facts[fact] for each in binder.reader.title(question).named for fact in index.descriptors[each].facts
-    }
-    return [fact for fact in facts_about(question, language, checker, MOST_SUMMARISED) if fact in named]
+def named_by(words: str, language: str, checker: Checker) -> dict[Fact, float]:
+    """The facts that the words name in part or whole, each with how much of it they name."""
+    binder = checker.prose.passages(locale_of(as_document(words, language))).binder
+    found: defaultdict[Fact, float] = defaultdict(float)
+    for part, strength in binder.reader.title(words).named.items():
+        for number in binder.index.descriptors[part].facts:
+            found[binder.index.facts[number]] += strength
+    return dict(found)
 
 
 def summarise(question: str, language: str, checker: Checker) -> Draft:
     """With no question, the calculation results and then the first facts."""
     refuse_if_long(question)
     if question:
-        facts = _named_by(question, language, checker)
+        named = named_by(question, language, checker)
+        facts = [fact for fact in facts_about(question, language, checker, MOST_SUMMARISED) if fact in named]
     else:
         numbers = (fact for fact in checker.facts.facts if isinstance(fact.value, float))
         facts = sorted(numbers, key=lambda fact: not fact.working)[:MOST_SUMMARISED]
