@@ -31,7 +31,7 @@ export function activate(context: ExtensionContext): void {
     updateStale: () => updateStale(server, report()),
     openReport: () => openReport(server, reports, report()),
     checkWorkspace: () => checkWorkspace(server),
-    openExample: (file) => openExample(context, file),
+    openExample: (part) => openExample(context, part === "data"),
     addSchema: () => addSchema(context),
     setApiKey: () => setApiKey(context.secrets),
     clearApiKey: () => clearApiKey(context.secrets),

@@ -20,9 +20,8 @@ export function showFactsView(server: Server, reports: Reports): Disposable {
     const status = reports.statusOf(reports.editor?.document);
     // A request fails when typing overtakes it. The check that follows brings another.
     listed = status?.linked ? await server.run("facts", { uri: status.uri }).catch(() => listed) : NO_FACTS;
-    const { total, facts } = listed;
-    view.description = total ? `${facts.filter((fact) => fact.used).length} of ${count(total, "fact")} used` : "";
-    view.message = total > facts.length ? `Showing ${count(facts.length, "fact")}. Search to find the others.` : "";
+    view.message = summary(listed);
+    const { facts } = listed;
     const files = [...new Set(facts.map((fact) => fact.file))];
     return files.length > 1 ? files.map((file) => ({ file, facts: facts.filter((f) => f.file === file) })) : facts;
   }
@@ -38,6 +37,11 @@ export function showFactsView(server: Server, reports: Reports): Disposable {
     reports.onChange(() => changes.fire()),
     commands.registerCommand("tieout.revealFact", reveal),
   );
+}
+
+function summary({ total, facts }: FactList): string {
+  if (total > facts.length) return `Showing ${count(facts.length, "fact")}. Search to find the others.`;
+  return total ? `${facts.filter((fact) => fact.used).length} of ${total} used. Click one to insert it.` : "";
 }
 
 function fileItem(file: string): TreeItem {

@@ -1,6 +1,7 @@
 /** The frozen server has every part that is loaded on demand. */
 
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
+import { resolve } from "node:path";
 import { expect } from "@playwright/test";
 import { bundledServer, test, type Machine } from "./machine";
 
@@ -21,15 +22,18 @@ test("it reads each text format of data", async ({ machine }) => {
   expect(await tieout(machine, "facts", ...Object.keys(DATA))).toMatch(/json +1.*yaml +2.*toml +3.*csv +4/s);
 });
 
-test("it has the reader of workbooks", async ({ machine }) => {
-  machine.write("empty.xlsx", "not a workbook");
-  const output = await tieout(machine, "facts", "empty.xlsx");
-  expect(output).toContain("empty.xlsx");
-  expect(output).not.toContain("Traceback");
+test("it reads a workbook", async ({ machine }) => {
+  const script = `import openpyxl
+book = openpyxl.Workbook()
+for row in ["metric", "value"], ["buildings", 214]:
+    book.active.append(row)
+book.save("kpis.xlsx")`;
+  execFileSync(resolve("build/venv/bin/python"), ["-c", script], { cwd: machine.project });
+  expect(await tieout(machine, "facts", "kpis.xlsx")).toMatch(/buildings +214/);
 });
 
 for (const provider of ["gemini", "openai"]) {
-  test(`it can ask a ${provider} endpoint`, async ({ machine }) => {
+  test(`it can ask a model through ${provider}`, async ({ machine }) => {
     machine.copyExample();
     machine.write("report.md", "Residents like the idea of district heating, which wins most of the time.\n");
     const model = [`--provider=${provider}`, `--endpoint=${await machine.refusingEndpoint()}`, "--model=local"];

@@ -14,7 +14,10 @@ test("the example shows its errors, and the cited quick fix clears one", async (
   await code.showFacts();
   await expect(code.fact("buildings")).toHaveAccessibleName("buildings, 214, used");
   await expect(code.fact("network_length_km")).toHaveAccessibleName(/not used$/);
-  await expect(await code.hoverOver("82.5")).toContainText("lcoh_dh_median");
+  await code.fact("buildings").click(); // with the cursor still on the front matter
+  await expect(code.notification("Put the cursor")).toBeVisible();
+  await code.run("Notifications: Clear All Notifications");
+  await code.expectHover("82.5", /Contradicted.*lcoh_dh_median/s);
   await code.picture("squiggle");
   await code.page.keyboard.press("Escape");
 
@@ -37,5 +40,10 @@ test("the walkthrough opens the example with no folder open", async ({ machine }
   const picture = code.page.getByAltText("A report with wrong figures underlined");
   await expect(picture).not.toHaveJSProperty("naturalWidth", 0);
   await code.page.getByRole("button", { name: "Open the Example" }).first().click();
+  await expect(code.status).toContainText("3 contradicted");
+  await code.page.getByText("Keep up with the data").click();
+  await code.page.getByRole("button", { name: "Open the Example's Data" }).click();
+  await expect(code.page.getByRole("tab", { name: "kpis.json" })).toBeVisible();
+  await code.page.screenshot({ path: "/tmp/client/walk2.png" });
   await expect(code.status).toContainText("3 contradicted");
 });

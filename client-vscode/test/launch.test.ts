@@ -92,3 +92,15 @@ test("an untrusted folder is checked, and the server is told so", async ({ machi
   await expect(code.status).toContainText("contradicted");
   expect(machine.read(`${server}.input`)).toContain('"trusted":false');
 });
+
+test("a server that crashes comes back", async ({ machine }) => {
+  machine.copyExample();
+  const code = await machine.open("rationale.md");
+  await expect(code.status).toContainText("3 contradicted");
+
+  machine.killServer();
+  await code.clickOn("The cluster");
+  await code.page.keyboard.press("End");
+  await code.page.keyboard.insertText(" The median LCOH of heat pumps is 75.2 EUR/MWh.");
+  await expect(code.status).toContainText("4 contradicted");
+});

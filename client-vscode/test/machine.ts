@@ -81,10 +81,16 @@ export class Machine {
     cpSync(installedIn(EXTENSIONS), copy, { recursive: true, filter: (path) => !path.endsWith("dist/server") });
   }
 
-  /** The command lines of the language servers that this editor has running. */
+  /** The language servers that this editor has running, each as its process id and command line. */
   servers(): string[] {
-    const listing = execFileSync("ps", ["-ww", "-o", "args=", "-s", String(this.editor?.pid)], { encoding: "utf8" });
+    const listing = execFileSync("ps", ["-ww", "-o", "pid=,args=", "-s", String(this.editor?.pid)], {
+      encoding: "utf8",
+    });
     return listing.split("\n").filter((line) => line.endsWith(" serve"));
+  }
+
+  killServer(): void {
+    for (const server of this.servers()) process.kill(parseInt(server), "SIGKILL");
   }
 
   /** What the extension has written to its log. */

@@ -7,14 +7,15 @@ test("a project that links nothing sees nothing, until a link is typed", async (
   machine.write("notes.md", "The cluster has 214 buildings.\n");
   const code = await machine.open("notes.md");
 
-  await code.run("tieout: Show the Log"); // so the extension is certainly awake
-  await expect(code.page.locator(".output-view")).toBeVisible();
+  await expect.poll(() => machine.log()).toContain("The server starts once");
+  await code.clickOn("The cluster");
+  await code.page.keyboard.press("Control+End");
+  await code.page.keyboard.insertText("\nMore notes.\n");
+  await code.save();
   expect(machine.servers()).toEqual([]);
   await expect(code.status).toBeHidden();
   await expect(code.factsIcon).toBeHidden();
 
-  await code.clickOn("The cluster");
-  await code.page.keyboard.press("Control+End");
   await code.page.keyboard.insertText("\n<!-- tieout: kpis=kpis.json -->");
   await expect.poll(() => code.marked("verified")).toEqual(["214"]);
   expect(machine.servers()).toHaveLength(1);

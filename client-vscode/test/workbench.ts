@@ -5,10 +5,11 @@ import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
 
 const PICTURES = process.env.TIEOUT_PICTURES ?? "build/pictures";
+const ONE_TRY = { timeout: 10_000 };
 const MARKS = {
   error: ".view-overlays .squiggly-error",
   warning: ".view-overlays .squiggly-warning",
-  verified: ".view-lines [class*=TextEditorDecorationType]",
+  verified: ".view-overlays [class*=TextEditorDecorationType]",
 };
 
 export class Workbench {
@@ -59,10 +60,32 @@ export class Workbench {
     await this.page.mouse.move(0, 0); // or a hover would open by itself
   }
 
-  async hoverOver(words: string): Promise<Locator> {
-    await this.clickOn(words);
-    await this.run("Show or Focus Hover");
-    return this.page.locator(".monaco-hover:visible");
+  async expectHover(words: string, text: string | RegExp): Promise<void> {
+    await this.ask(async () => {
+      await this.clickOn(words);
+      await this.run("Show or Focus Hover");
+      await expect(this.page.locator(".monaco-hover:visible")).toContainText(text, ONE_TRY);
+    });
+  }
+
+  /** A server that is short of time answers with nothing, so a user would ask again. */
+  private ask(attempt: () => Promise<void>): Promise<void> {
+    return expect(async () => {
+      await this.page.keyboard.press("Escape");
+      await attempt();
+    }).toPass();
+  }
+
+  /** Types `@` and returns the first suggestion. */
+  async suggest(): Promise<Locator> {
+    const first = this.page.locator(".suggest-widget.visible .monaco-list-row.focused");
+    await this.page.keyboard.type("@");
+    await this.ask(async () => {
+      await this.page.keyboard.press("Backspace");
+      await this.page.keyboard.type("@");
+      await first.waitFor(ONE_TRY);
+    });
+    return first;
   }
 
   private async placeOf(words: string): Promise<{ x: number; y: number }> {
@@ -82,8 +105,8 @@ export class Workbench {
     // The palette lists what was there when it opened, and the extension may not have been loaded yet.
     await expect(async () => {
       await this.page.keyboard.press("F1");
-      await this.picker.locator("input[type=text]").fill(`>${command}`, { timeout: 5000 });
-      await this.choice(command).click({ timeout: 5000 });
+      await this.picker.locator("input[type=text]").fill(`>${command}`, ONE_TRY);
+      await this.choice(command).click(ONE_TRY);
     }).toPass();
   }
 
@@ -92,10 +115,12 @@ export class Workbench {
   }
 
   async quickFixes(words: string): Promise<Locator> {
-    await this.clickOn(words);
-    await this.page.keyboard.press("Control+.");
     const fixes = this.page.locator(".action-widget .monaco-list-row.action");
-    await fixes.first().waitFor();
+    await this.ask(async () => {
+      await this.clickOn(words);
+      await this.page.keyboard.press("Control+.");
+      await fixes.first().waitFor(ONE_TRY);
+    });
     return fixes;
   }
 
@@ -121,6 +146,7 @@ export class Workbench {
 
   /** In the dark theme and in the light one. */
   async picture(name: string, ready?: (scheme: "dark" | "light") => Promise<void>): Promise<void> {
+    await this.page.mouse.move(0, 0);
     for (const [colorScheme, theme] of [
       ["dark", "vs-dark"],
       ["light", "vs"],

@@ -27,7 +27,7 @@ test("one writer's path, from an unlinked draft to the validation report", async
 
   await test.step("see the squiggle, and hover", async () => {
     await expect.poll(() => code.marked("error")).toEqual(["82.5"]);
-    await expect(await code.hoverOver("214")).toContainText(/buildings.*kpis\.json/s);
+    await code.expectHover("214", /buildings.*kpis\.json/s);
     await page.keyboard.press("Escape");
   });
 
@@ -41,8 +41,7 @@ test("one writer's path, from an unlinked draft to the validation report", async
   await test.step("complete a figure", async () => {
     await page.keyboard.press("Control+End");
     await page.keyboard.insertText("The network length is ");
-    await page.keyboard.type("@");
-    await expect(page.locator(".suggest-widget.visible .monaco-list-row.focused")).toContainText("network_length_km");
+    await expect(await code.suggest()).toContainText("network_length_km");
     await code.picture("completion");
     await page.keyboard.press("Enter");
     await page.keyboard.insertText(".\nThe heat demand is ");
@@ -64,7 +63,7 @@ test("one writer's path, from an unlinked draft to the validation report", async
     machine.write("kpis.json", JSON.stringify(rerun, null, 2));
     await expect.poll(() => code.marked("error")).toEqual(["214", "75.2", "4.3"]);
     await expect(code.fact("buildings")).toContainText("231");
-    await expect(await code.hoverOver("75.2")).toContainText("71.8");
+    await code.expectHover("75.2", /Stale.*71\.84/s);
     await code.picture("stale");
     await page.keyboard.press("Escape");
   });
