@@ -6,6 +6,7 @@ Beside each time is the server's mean CPU time, which a busy machine distorts le
 
 import itertools
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -16,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+PROGRAM = [os.environ["TIEOUT_PROGRAM"]] if "TIEOUT_PROGRAM" in os.environ else [sys.executable, "-m", "tieout"]
 SIZES = ("5000/1000", "50000/10000", "50000/100000")
 METRICS = ("revenue", "headcount", "orders", "visitors", "complaints")
 YEARS = (2022, 2023, 2024, 2025)
@@ -50,9 +52,7 @@ class Server:
     """A client that does as little as it can, so that the times are the server's."""
 
     def __init__(self) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "tieout", "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
+        self.process = subprocess.Popen([*PROGRAM, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.ids = itertools.count()
         self.published: set[str] = set()
 

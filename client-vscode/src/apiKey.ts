@@ -1,7 +1,7 @@
 /** The model's key. Each provider has its own, so that switching never sends one's key to the other. */
 
-import { commands, window, type SecretStorage } from "vscode";
-import { userSetting } from "./settings";
+import { window, type SecretStorage } from "vscode";
+import { openUserSettings, userSetting } from "./settings";
 
 const provider = () => userSetting<string>("assist.provider");
 const secretName = () => `apiKey.${provider()}`;
@@ -23,7 +23,7 @@ export async function setApiKey(secrets: SecretStorage): Promise<void> {
   await secrets.store(secretName(), key.trim());
   if (userSetting("assist.enabled")) return;
   if (await window.showInformationMessage("The key is stored. Model assistance is still off.", "Open Settings")) {
-    await commands.executeCommand("workbench.action.openSettings", "tieout.assist");
+    await openUserSettings("tieout.assist");
   }
 }
 

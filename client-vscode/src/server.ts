@@ -2,16 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { homedir } from "node:os";
-import {
-  CancellationError,
-  Disposable,
-  EventEmitter,
-  ProgressLocation,
-  Uri,
-  commands,
-  window,
-  workspace,
-} from "vscode";
+import { CancellationError, Disposable, EventEmitter, ProgressLocation, Uri, window, workspace } from "vscode";
 import type { ExtensionContext } from "vscode";
 import {
   DidChangeConfigurationNotification,
@@ -24,7 +15,7 @@ import { keyEnvironment } from "./apiKey";
 import { Client } from "./client";
 import { plain } from "./messages";
 import { affectedNotification, statusNotification, type Commands, type Status } from "./protocol";
-import { serverSettings, userSetting } from "./settings";
+import { openUserSettings, serverSettings, userSetting } from "./settings";
 
 /** `idle` until something is linked. */
 export type Phase = "idle" | "starting" | "running" | "failed";
@@ -172,7 +163,7 @@ export class Server {
       ? window.showErrorMessage(message, ...actions)
       : window.showWarningMessage(message, ...actions));
     if (action === "Show the Log") this.log.show();
-    if (action === "Open Settings") await commands.executeCommand("workbench.action.openSettings", "tieout.serverPath");
+    if (action === "Open Settings") await openUserSettings("tieout.serverPath");
   }
 
   private enter(phase: Phase): void {

@@ -65,7 +65,9 @@ test("a chosen server that fails is named, and the built-in one takes over", asy
   const code = await machine.open("rationale.md");
 
   await expect(code.notification("tieout")).toContainText("bin/broken, and uses the built-in server");
-  await expect(code.status).toContainText("contradicted");
+  await code.notification("tieout").getByRole("button", { name: "Open Settings" }).click();
+  await expect(code.page.getByRole("textbox", { name: "tieout.serverPath", exact: true })).toHaveValue(/bin\/broken/);
+  await expect.poll(() => machine.servers()).toEqual([expect.stringContaining(bundledServer())]);
 });
 
 test("with no server the message says what to do, and one on PATH is the last resort", async ({ machine }) => {
