@@ -16,7 +16,7 @@ from workloads import Place
 TIEOUT = [os.environ.get("TIEOUT_PROGRAM") or str(Path(sys.executable).with_name("tieout"))]
 # An installed package has its bytecode, so a checkout may write it too.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-ENOUGH_SECONDS = 2
+ENOUGH_SECONDS = 1.5
 MOST_RUNS = 7
 RSS_PER_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
