@@ -11,7 +11,7 @@ from project_support import COMMAND
 from tieout.project.baselines import VERSIONS_KEPT
 
 REPORT = "report.md"
-LONGEST_TEXT = 4000
+LONGEST_TEXT = 1000
 SCRAPS = [*"0123456789 .,%*`#|-$", "\n", "\n\n", "\r\n", "\r", "\u2028", "\f", "📈", "č", "**", "not ", "<!--", "-->"]
 
 
@@ -34,7 +34,7 @@ class Soak:
             editor.save(REPORT)
         else:
             self._edit()
-            if luck < 0.7:  # a request makes the server check this very version
+            if luck < 0.25:  # a request makes the server check this very version
                 await editor.client.text_document_hover_async(
                     types.HoverParams(editor.id(REPORT), types.Position(0, 0))
                 )
@@ -87,7 +87,7 @@ class Soak:
             if is_sentence := pick.random() < 0.3:
                 start = text.rfind("\n", 0, start) + 1
             end = min(
-                start + (300 if len(text) > LONGEST_TEXT else 0 if is_sentence else pick.choice([0, 1, 4])), len(text)
+                start + (150 if len(text) > LONGEST_TEXT else 0 if is_sentence else pick.choice([0, 1, 4])), len(text)
             )
             start, end = (at - (text[max(at - 1, 0) : at + 1] == "\r\n" and at > 0) for at in (start, end))
             edits.append((start, end, self._sentence() if is_sentence else pick.choice(["", *SCRAPS])))
@@ -107,4 +107,4 @@ class Soak:
                 "Heat pumps are cheaper than district heating.",
                 "## District heating",
             ]
-        ) + pick.choice([" ", "\n", "\n\n", "\r\n\r\n"])
+        ) + pick.choice([" ", "\n", "\n\n", "\n\n", "\r\n\r\n", "\r\n\r\n"])

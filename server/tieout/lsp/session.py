@@ -135,21 +135,30 @@ class Session:
         if not (document := self.report_at(uri)):
             return None
         text = document.text
+        await self._finish(document, text, patience)
         if patience is None:
-            await self.recheck_changed()
-        while self.is_current(text) and not document.is_settled:
-            done, _ = await asyncio.wait([self._checking(document)], timeout=patience)
-            if not done:
-                break
+            await self.recheck_changed()  # only now, as a check under way may have read the data before it changed
+            await self._finish(document, text, patience)
         checked = document.checked
         return checked if checked and checked.text is text and self.is_current(text) else None
 
     async def announced(self, uri: str) -> Checked | None:
-        """The check of the newest text, once typing has paused."""
+        """The check of the newest text and data, once typing has paused."""
+        await self._announcement(uri)
         await self.recheck_changed()
+        document = await self._announcement(uri)
+        return document.checked if document and document.checked and document.checked.text is document.text else None
+
+    async def _finish(self, document: OpenDocument, text: Text, patience: float | None) -> None:
+        while self.is_current(text) and not document.is_settled:
+            done, _ = await asyncio.wait([self._checking(document)], timeout=patience)
+            if not done:
+                return
+
+    async def _announcement(self, uri: str) -> OpenDocument | None:
         while (document := self.report_at(uri)) and document.is_pending and document.announcing:
             await asyncio.wait([document.announcing])
-        return document.checked if document and document.checked and document.checked.text is document.text else None
+        return document
 
     async def ask(self, text: Text, job: Callable[[], T], patience: float | None = PATIENCE_SECONDS) -> T | None:
         """Runs a job on the checking thread; None if the text is gone by then, or patience ran out."""

@@ -102,7 +102,7 @@ class Worker:
             for link in links:
                 self.files.admit(link.target)
             return {file for link in links for file in link.files(Dependencies())}
-        except (FileError, DocumentError):
+        except Exception:  # one document must not end the search, and checking it says what is wrong
             return set()
 
     def lay_over(self, path: Path, content: str | None) -> None:
