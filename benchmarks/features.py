@@ -58,11 +58,9 @@ def refresh(folder: Path, times: int) -> list[str]:
 
 def citations(folder: Path, times: int) -> list[str]:
     made = report(folder, times)
-    cited = (
-        f'The {key.metric} at {key.site} in {key.year} came to <cite source="{".".join(map(str, key))}">{value:,}</cite>.'
-        for key, value in list(made.values.items())[: len(made.figures)]
-    )
-    return with_text(folder, "\n\n".join(cited))
+    form = 'The {2} at {0} in {1} came to <cite source="{0}.{1}.{2}">{3:,}</cite>.'
+    cited = [form.format(*key, value) for key, value in made.values.items()]
+    return with_text(folder, "\n\n".join(cited[: len(made.figures)]))
 
 
 def sources(folder: Path, times: int) -> list[str]:

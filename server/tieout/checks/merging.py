@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -107,6 +106,8 @@ class LaterFixes(Sequence[Fix]):
         try:
             fixes.extend(self._make())
         except Exception:  # the finding stands, with the fixes made so far
+            import logging
+
             logging.getLogger("tieout").exception("tieout failed on a fix")
         return tuple(fixes)
 

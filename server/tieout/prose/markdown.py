@@ -13,7 +13,6 @@ import pyromark
 from tieout.language.spans import Span
 from tieout.prose.draft import Comment, Draft, FootnoteMark, Table, TableCell
 from tieout.prose.html import HtmlReader
-from tieout.prose.latex_text import read_maths
 
 _PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES
@@ -128,6 +127,8 @@ class _MarkdownReader:
         elif name == "InlineHtml":
             self.skip_to = self.html.inline(start, self.block_end)
         elif name == "InlineMath":
+            from tieout.prose.latex_text import read_maths
+
             read_maths(self.source, Span(start + 1, end - 1), text)
             text.wrap(span, Span(start + 1, end - 1), "maths")
         elif name == "DisplayMath":

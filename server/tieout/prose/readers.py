@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from importlib import import_module
 from pathlib import PurePath
 
 from tieout.prose.chunks import Chunk, ChunkReader
 from tieout.prose.directives import apply_directives
-from tieout.prose.docx import read_docx
 from tieout.prose.draft import Comment, FootnoteMark
 from tieout.prose.frontmatter import read_front_matter
-from tieout.prose.html import read_html
-from tieout.prose.latex import read_latex
 from tieout.prose.model import Block, Citation, Document, DocumentError, Syntax, shift
 from tieout.prose.outline import Context, arrange
-from tieout.prose.text import read_text
 
 __all__ = ["DOCUMENT_SUFFIXES", "MAX_CHARACTERS", "DocumentError", "read_document", "syntax_of"]
 
@@ -30,7 +27,6 @@ _SYNTAXES: dict[str, Syntax] = {
 }
 DOCUMENT_SUFFIXES = frozenset(_SYNTAXES)  # in lower case
 
-_READERS = {"text": read_text, "latex": read_latex, "html": read_html, "docx": read_docx}
 _LONE_CR = re.compile(r"\r(?!\n)")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -51,7 +47,8 @@ def read_document(name: str, source: str) -> Document:
     if syntax == "markdown":
         chunks = _chunk_reader(name).read(text, front.end)
     else:
-        draft = _READERS[syntax](text, front.end)
+        read = getattr(import_module(f"tieout.prose.{syntax}"), f"read_{syntax}")  # only when needed, to start quickly
+        draft = read(text, front.end)
         chunks = [Chunk(0, draft, arrange(draft.elements, Context())[0])]
 
     blocks: list[Block] = []

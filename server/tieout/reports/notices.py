@@ -76,7 +76,8 @@ class Locator:
         self._other_lines: dict[str, LineIndex] = {}
 
     def range(self, span: Span) -> Range:
-        return Range(*(number + 1 for offset in span for number in self._lines.position(offset)))
+        (line, column), (end_line, end_column) = map(self._lines.position, span)
+        return Range(line + 1, column + 1, end_line + 1, end_column + 1)
 
     def place(self, fact: Fact) -> Place | None:
         place = self.report.facts.place(fact) if self.report.facts else None
