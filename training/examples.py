@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -67,7 +68,7 @@ def questions(case: Json, random: Random | None = None) -> Iterator[tuple[Questi
     wrong_names = [span for span, label in labels if (label["label"], label["kind"]) == ("wrong", "name")]
     for block, reading, around in zip(document.blocks, readings, surroundings_of(readings), strict=True):
         settled: dict[Mention, Anchor] = {}
-        for site in sites_of(reading, around, settled):
+        for site in chain(*(sites_of(reading, n, around, settled) for n in range(len(reading.sentences)))):
             if any(map(block.to_source(site.sentence.span).overlaps, wrong_names)) or not (
                 question := binder.question(site)
             ):

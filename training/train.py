@@ -6,8 +6,9 @@ python training/train.py [--hold-out REGEX] [--output FILE]
 from __future__ import annotations
 
 import argparse
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -17,6 +18,7 @@ import numpy as np
 import torch
 
 from examples import Example, Json, examples_of, read_cases
+from templates import templated
 from tieout.binding.context import ANCHORS, BEFORE, FAR_ANCHORS, RINGS
 from tieout.binding.network import WEIGHTS, Inputs, forward
 from variants import variants_of
@@ -24,13 +26,16 @@ from variants import variants_of
 CORPUS = Path(__file__).with_name("corpus")
 WORDS, NAMES, DESCRIPTORS, CANDIDATES, HIDDEN, DECISION = 48, 64, 32, 64, 48, 48
 BATCH = 48
-VARIANTS = 2
-EPOCHS = 5
+VARIANTS = 1
+PLANT_IN_TEMPLATES = 0.25
+EPOCHS = 4
 LEARNING_RATE = 4e-3
-WEIGHT_DECAY = 0.1
+USUAL_DECAY = 0.15
+# The words around a mention are many and easily memorised; the fit of a value is neither.
+WEIGHT_DECAY = {"words": 0.6, **dict.fromkeys(("fit", "fit directly", "standing", "outlook", "decide"), 0.02)}
 DROPOUT = 0.15
 BLINDFOLD = 0.1  # the chance that a ring of context is hidden, so that no one ring is relied on
-CONTEXT_COLUMNS = [RINGS.index(name) for name in (*BEFORE[:8], *ANCHORS, *FAR_ANCHORS)]
+CONTEXT_COLUMNS = [RINGS.index(name) for name in (*BEFORE[:9], *ANCHORS, *FAR_ANCHORS)]
 
 Weights = dict[str, torch.Tensor]
 Batch = tuple[Inputs, torch.Tensor]
@@ -76,18 +81,13 @@ def padded(arrays: Sequence[np.ndarray]) -> torch.Tensor:
     return torch.from_numpy(stacked)
 
 
-def batches_of(examples: Sequence[Example], random: np.random.Generator) -> list[Batch]:
+def batches_of(examples: Sequence[Example], random: np.random.Generator) -> Iterator[Batch]:
     """Examples of like size go together, so that little is padding."""
-    sizes = [len(example.answers) * random.uniform(0.75, 1.25) for example in examples]
-    ordered = [examples[number] for number in np.argsort(sizes)]
-    chunks = (ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH))
-    return [
-        (
-            Inputs(*map(padded, zip(*(each.inputs for each in chunk), strict=True))),
-            padded([each.answers for each in chunk]),
-        )
-        for chunk in chunks
-    ]
+    sizes = np.array([len(example.answers) for example in examples]) * random.uniform(0.85, 1.15, len(examples))
+    order = np.argsort(sizes)
+    for start in random.permutation(range(0, len(order), BATCH)):
+        inputs, answers = zip(*(examples[number] for number in order[start : start + BATCH]), strict=True)
+        yield Inputs(*map(padded, zip(*inputs, strict=True))), padded(answers)
 
 
 def loss_of(batch: Batch, weights: Weights) -> torch.Tensor:
@@ -102,17 +102,16 @@ def train_member(examples: Sequence[Example], seed: int) -> dict[str, np.ndarray
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    random = np.random.default_rng(seed)
-    batches, weights = batches_of(examples, random), initial_weights(examples[0].inputs)
-    optimiser = torch.optim.AdamW(weights.values(), LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, LEARNING_RATE, total_steps=EPOCHS * len(batches), pct_start=0.1
-    )
+    random, weights = np.random.default_rng(seed), initial_weights(examples[0].inputs)
+    groups = [{"params": [weight], "weight_decay": WEIGHT_DECAY.get(name, USUAL_DECAY)} for name, weight in weights.items()]
+    optimiser = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
+    steps = EPOCHS * math.ceil(len(examples) / BATCH)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.1)
     for _ in range(EPOCHS):
-        for number in random.permutation(len(batches)):
+        for batch in batches_of(examples, random):
             optimiser.zero_grad()
-            loss_of(batches[number], weights).backward()
-            torch.nn.utils.clip_grad_norm_(weights.values(), 2.0)
+            loss_of(batch, weights).backward()
+            torch.nn.utils.clip_grad_norm_(weights.values(), 2.0, foreach=True)
             optimiser.step()
             schedule.step()
     return {name: weight.detach().numpy() for name, weight in weights.items()}
@@ -126,7 +125,10 @@ def _train_member(seed: int) -> dict[str, np.ndarray]:
 
 
 def examples_with_variants(case: Json) -> list[Example]:
-    return [example for each in (case, *variants_of(case, VARIANTS)) for example in examples_of(each)]
+    cases = [case, *variants_of(case, VARIANTS)]
+    if case["language"] == "en" and (plain := templated(case)):
+        cases += variants_of(plain, 1, PLANT_IN_TEMPLATES)
+    return [example for each in cases for example in examples_of(each)]
 
 
 def main() -> None:

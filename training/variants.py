@@ -20,17 +20,17 @@ PLANT = 0.13  # the chance that a right claim is made wrong
 DROP = 0.5  # the chance that a row or column is removed
 
 
-def variants_of(case: Json, count: int) -> list[Json]:
+def variants_of(case: Json, count: int, plant: float = PLANT) -> list[Json]:
     random = Random(case["id"])
     bound = {
         id(label): (question, int(answers.argmax()))
         for question, label, answers in questions(case)
         if label and label["label"] == "right" and answers is not None and question.table.first[answers.argmax()] >= 0
     }
-    return [_with_less_data(_with_other_errors(case, bound, random), random) for _ in range(count)]
+    return [_with_less_data(_with_other_errors(case, bound, plant, random), random) for _ in range(count)]
 
 
-def _with_other_errors(case: Json, bound: dict[int, tuple[Question, int]], random: Random) -> Json:
+def _with_other_errors(case: Json, bound: dict[int, tuple[Question, int]], plant: float, random: Random) -> Json:
     source, text, labels, done = case["files"][case["document"]], "", [], 0
     for label in sorted(case["labels"], key=lambda label: label["start"]):
         if label["start"] < done:
@@ -38,7 +38,7 @@ def _with_other_errors(case: Json, bound: dict[int, tuple[Question, int]], rando
         text, done, new = text + source[done : label["start"]], label["end"], dict(label)
         if label["label"] == "wrong" and label["fix"] and random.random() < REPAIR:
             new |= {"text": label["fix"], "label": "right", "fix": None}
-        elif id(label) in bound and "facts" in label and random.random() < PLANT:
+        elif id(label) in bound and "facts" in label and random.random() < plant:
             question, row = bound[id(label)]
             if wrong := _wrong_scale(question, source, label, random):
                 new |= {"text": wrong[0], "label": "wrong", "kind": "scale"}
@@ -67,14 +67,14 @@ def _wrong_text(question: Question, row: int, written: str, random: Random) -> s
     if mention.cue and mention.cue.opposite and written.lower().startswith(mention.cue.stem):
         return mention.cue.opposite + written[len(mention.cue.stem) :]
     figure = mention.figure
-    if not figure or figure.text != written or figure.hedge or figure.form == "fraction":
+    if not figure or figure.text.lstrip("+-−") != written.lstrip("+-−") or figure.hedge or figure.form == "fraction":
         return None
     step, size, meant = 10.0**-figure.decimals, abs(figure.value), table.candidates[row]
     own = table.field.operands[meant.first]
     siblings = [
         abs(each.value)
         for each in table.candidates
-        if each.operation == meant.operation and size / 10 < abs(each.value) < size * 10 + 5 * step
+        if each.operation == meant.operation and size / 10 - 5 * step < abs(each.value) < size * 10 + 5 * step
         if table.field.operands[each.first].groups & own.groups
     ]
     digits = list(f"{size / step:.0f}")
@@ -82,10 +82,11 @@ def _wrong_text(question: Question, row: int, written: str, random: Random) -> s
     retyped = [*digits[:place], str(random.randrange(place == 0, 10)), *digits[place + 1 :]]
     shifted = size * random.choice((random.uniform(0.6, 0.97), random.uniform(1.03, 1.4)))
     if size < 30 * step:
-        shifted = abs(size + step * random.choice((-5, -3, -2, -1, 1, 2, 3, 4, 6)))
+        shifted = abs(size + step * random.choice((-9, -5, -3, -2, -1, 1, 2, 3, 4, 6, 11)))
     value = random.choice([int("".join(retyped)) * step, shifted, shifted, *random.choices(siblings or [shifted], k=2)])
     is_off = abs(value - size) > step * 10**figure.trailing_zeros * (0.9 if meant.operation == "value" else 1.9)
-    return write_like(figure, value if figure.value >= 0 else -value) if is_off else None
+    planted = write_like(figure, value if figure.value >= 0 else -value) if is_off else None
+    return planted and (planted if figure.text == written else planted.lstrip("+-−"))
 
 
 def _with_less_data(case: Json, random: Random) -> Json:

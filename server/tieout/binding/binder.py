@@ -128,7 +128,7 @@ def anchor_from(table: Table, odds: Floats) -> Anchor:
     """What a decided figure tells its neighbours."""
     anchor = Anchor({}, {})
     for row in np.flatnonzero((odds > FAINTEST) & table.is_something).tolist():
-        operands = [table.field.operands[number] for number in table.candidates[row][1:3] if number >= 0]
+        operands = table.operands_of(row)
         for operand in operands:
             share = odds[row] / len(operands)
             for weights, keys in zip(

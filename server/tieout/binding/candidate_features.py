@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from tieout.binding.candidates import OPERATIONS, Candidate, Field, has_digits_of, unit_of_operand
 from tieout.binding.context import Site
-from tieout.binding.index import FactIndex, Floats
+from tieout.binding.index import UNNAMED_COST, FactIndex, Floats
+from tieout.binding.names import STRENGTH
 from tieout.binding.operands import KINDS, Operand
 from tieout.binding.sentences import Mention
 from tieout.binding.word_features import Array
@@ -97,16 +98,21 @@ class Table:
         figure = site.mention.figure
         self.holds: Flags = self._agreement(figure) if figure else self.values > 0
 
+    def operands_of(self, row: int) -> list[Operand]:
+        return [self.field.operands[number] for number in self.candidates[row][1:3] if number >= 0]
+
+    def fact_of(self, row: int) -> int | None:
+        """The fact of a candidate that is one fact as it stands."""
+        candidate = self.candidates[row]
+        operand = self.field.operands[candidate.first]
+        return operand.facts[0] if candidate.operation == "value" and operand.kind == "fact" else None
+
     def _agreement(self, figure: Figure) -> Flags:
-        accepted, facts = accepted_range(figure), self.index.facts
-        agreed = []
-        for name, first, _, value, factor, route in self.candidates:
-            is_fact = name == "value" and self.field.operands[first].kind == "fact"
-            decimals = facts[self.field.operands[first].facts[0]].decimals if is_fact else None
-            is_comparable = first >= 0 and route.clash in ("", "points")
-            agreed.append(
-                is_comparable and covers(figure, accepted, value, data_rounding(value / factor, decimals) * factor)
-            )
+        accepted, agreed = accepted_range(figure), []
+        for row, (_, first, _, value, factor, route) in enumerate(self.candidates):
+            fact = self.fact_of(row)
+            rounding = 0 if fact is None else data_rounding(value / factor, self.index.facts[fact].decimals) * factor
+            agreed.append(first >= 0 and route.clash in ("", "points") and covers(figure, accepted, value, rounding))
         return np.array(agreed)
 
     def parts(self) -> tuple[Array, Array, Array]:
@@ -117,6 +123,7 @@ class Table:
 
     def blind_features(self, neighbours: Mapping[str, Sequence[Mention]], polarity: Sequence[int]) -> Array:
         operands = _operand_features(self.site, self.field, neighbours, self.index)
+        operands = np.hstack([operands, self._explanation()])
         senses = np.array([*polarity, 0])[self.first]
         columns = [*self._pair_columns(neighbours), *self._unit_columns(), senses == 0, senses < 0]
         blocks = [np.eye(len(OPERATIONS))[self.operations], operands[self.first], operands[self.second]]
@@ -166,6 +173,35 @@ class Table:
                 echo = np.maximum(echo, trust * has_digits_of(mention.figure, self.derived).any(axis=0))
             columns.append(echo)
         return [column * self.is_pair for column in columns]
+
+    def _explanation(self) -> Array:
+        """For each operand: how many of the names near the mention it leaves unexplained, and of its own are unnamed."""
+        sentence, mention, field = self.site.sentence, self.site.mention, self.field
+        column = {descriptor: number for number, descriptor in enumerate(field.descriptors)}
+        naming = np.zeros((len(column), len(sentence.tokens)), np.float32)
+        for position, descriptor, way in sentence.hits:
+            naming[column.get(descriptor, 0), position] += STRENGTH[way] * (descriptor in column)
+        unexplained = naming.max(axis=0) - np.minimum(field.membership @ naming, naming.max(axis=0))
+        words, figures, phrase = (np.array(each[: len(sentence.tokens)]) for each in (sentence.words_before, sentence.figures_before, sentence.phrase))
+        nearness = 1 / (1 + np.abs(words - words[mention.first]))
+        is_left = np.arange(len(words)) < mention.first
+        rings = [nearness * is_left, nearness * ~is_left, phrase == phrase[mention.first], figures == figures[mention.first]]
+        head = next((second for second, first in sentence.tied.items() if first is mention), mention)
+        is_counted = np.zeros(len(words), bool)  # the word after a figure says what it counts
+        for figure in sentence.figures:
+            after = figure.end + (sentence.tokens.word(figure.end) == "-")
+            is_counted[after : after + 1] = True
+            if figure is head:
+                rings.append(np.arange(len(words)) == after)
+        rings += [np.zeros(len(words))] * (mention.figure is None)
+        is_name = np.array([token.text.istitle() for token in sentence.tokens.items]) & is_left
+        rings += [nearness * is_left * ~is_counted, is_name & (words >= words[is_name].max(initial=0) - 1)]
+        strength = field.weights + UNNAMED_COST * self.index.required[field.descriptors]
+        unnamed = [self.index.required[field.descriptors] & (strength < limit) for limit in (0.2, 0.6)]
+        counts = np.hstack([unexplained @ np.array(rings).T, field.membership @ np.array(unnamed).T])
+        counts = np.minimum(np.hstack([counts, counts - counts[:-1].min(axis=0)]), 2, dtype=np.float32)
+        counts[-1] = 0
+        return counts
 
     def _unit_columns(self) -> list[Floats | Flags]:
         figure = self.site.mention.figure

@@ -88,7 +88,7 @@ class Comparison:
         return min(known, default=0)
 
     def _roles(self, operand: Operand) -> frozenset[str]:
-        return frozenset[str]().union(*(self.index.descriptors[each].roles for each in operand.descriptors))
+        return self.index.roles_of(operand.descriptors)
 
     def _relation(self, first: Operand, second: Operand | None) -> str:
         sign, family = self.cue.sign, self.cue.family

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tieout.binding.index import FactIndex
 from tieout.binding.names import STRENGTH, Way
 from tieout.binding.reading import MEMORY, Frame, Reading, Weights, merge, strongest, unknown_words
-from tieout.binding.sentences import Anchor, Mention, Sentence
+from tieout.binding.sentences import OPENING_WORDS, Anchor, Mention, Sentence
 from tieout.binding.surroundings import Surroundings
 from tieout.language.periods import preceding
 
@@ -20,11 +20,12 @@ IN_SENTENCE = (
     *("aligned", "misaligned", "cut off", "negated", "in brackets", "own digits", "coverage", "own comparand"),
     *SLOTS,
     *(way.name for way in Way),
-    *("proper name", "last name"),
+    *("proper name", "last name", "opening", "first of clause"),
 )
 BEFORE = (
     "last sentence",
     "last subject",
+    "first subject",
     "carried",
     "last passage",
     "next sentence",
@@ -61,11 +62,10 @@ class Site(NamedTuple):
         return self.reading.sentences[self.number]
 
 
-def sites_of(reading: Reading, around: Surroundings, settled: Mapping[Mention, Anchor]) -> Iterator[Site]:
-    """In the order of deciding: a sentence's figures, and then the words that compare them."""
-    for number, sentence in enumerate(reading.sentences):
-        for mention in sorted(sentence.mentions, key=lambda mention: mention.figure is None):
-            yield Site(mention, reading, number, around, settled)
+def sites_of(reading: Reading, number: int, around: Surroundings, settled: Mapping[Mention, Anchor]) -> Iterator[Site]:
+    """A sentence's mentions in the order of deciding: its figures, and then the words that compare them."""
+    for mention in sorted(reading.sentences[number].mentions, key=lambda mention: mention.figure is None):
+        yield Site(mention, reading, number, around, settled)
 
 
 def neighbours_of(site: Site) -> dict[str, Sequence[Mention]]:
@@ -125,7 +125,8 @@ def rings_of(site: Site, neighbours: Mapping[str, Sequence[Mention]], index: Fac
     if site.number:
         last = reading.sentences[site.number - 1]
         rings["last sentence"] = strongest(last.hits)
-        rings["last subject"] = strongest([hit for hit in last.hits if last.words_before[hit.position] < 3])
+        rings["last subject"] = reading.subjects[site.number]
+        rings["first subject"] = reading.subjects[1]
     if site.number + 1 < len(reading.sentences):
         rings["next sentence"] = strongest(reading.sentences[site.number + 1].hits)
     for name in ("outer_headings", "heading", "carried", "column", "sentence"):
@@ -146,6 +147,7 @@ def salience_of(site: Site, rings: Rings) -> Weights:
     salience = dict(site.mention.salience)
     merge(salience, rings["last passage"], 0.3)
     merge(salience, rings["precedes"], 0.3)
+    merge(salience, rings["last subject"], 1 if site.sentence.refers_back else 0.6)
     merge(salience, rings["theme"], 0.3)
     merge(salience, rings["lesson"], 0.6)
     merge(salience, rings["aligned"], 2)
@@ -208,6 +210,7 @@ def _places(sentence: Sentence, mention: Mention, position: int) -> dict[str, fl
             return {"own digits": 1}
         return {"sentence": 1, "glued": 1, "clause": 1, "phrase right": 1, "own right": 1}
     is_left = position < mention.first
+    last = next((second for second, first in sentence.tied.items() if first is mention), mention)
     lead = sentence.tied.get(mention, mention)
     side, (start, end) = (
         ("left", (position + 1, max(lead.first, position + 1))) if is_left else ("right", (mention.end, position))
@@ -222,8 +225,10 @@ def _places(sentence: Sentence, mention: Mention, position: int) -> dict[str, fl
         "own comparand": sentence.is_comparand[position] and in_phrase and not between,
         "clause": sentence.clause[position] == sentence.clause[mention.first],
         "one back": is_left and between == 1,
+        "opening": words[position] < OPENING_WORDS and is_left,
+        "first of clause": is_left and sentence.clause[position] == sentence.clause[mention.first] and words[position] - words[sentence.clause.index(sentence.clause[position])] < 2,
         "subject": position < sentence.mentions[0].first,
-        "glued": position == mention.end + (tokens.word(mention.end) == "-"),
+        "glued": position == last.end + (tokens.word(last.end) == "-"),
         "taken": owner is not None
         and sentence.tied.get(owner, owner) is not lead
         and sentence.phrase[owner.first] == sentence.phrase[position]

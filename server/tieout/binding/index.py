@@ -6,6 +6,7 @@ nested, wide and long forms of the same data give the same descriptors.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -124,6 +125,9 @@ class FactIndex:
                 [each.facts for each in self.descriptors if not each.words or (role in each.roles and not each.is_note)]
             )
         )
+
+    def roles_of(self, descriptors: Iterable[int]) -> frozenset[str]:
+        return frozenset[str]().union(*(self.descriptors[each].roles for each in descriptors))
 
     def descriptors_of(self, fact: int) -> frozenset[int]:
         return frozenset(self.matrix[fact].tolist()) - {0}

@@ -90,6 +90,8 @@ class Names:
                     spelling = _spelling(word.written)
                     self._exact[self.lexicon.stem(word.written)].add(number)
                     self._written[spelling].add(number)
+                    if count := lexicon("en").numbers.at([spelling], 0):
+                        self._exact[f"#{count[1]}"].add(number)
                     self._by_start[spelling[:3]].add(spelling)
 
     def _index_labels(self) -> None:
@@ -172,7 +174,8 @@ class Names:
                 for number, way in self.of_word(token.text).items():
                     yield position, number, way
             else:
-                for term in token.terms:
+                is_in_name = token.kind == "number" and tokens.touches(position + 1)  # 3pt for "three-point"
+                for term in (*token.terms, f"#{token.text}") if is_in_name else token.terms:
                     for number in self._exact.get(term, ()):
                         yield position, number, Way.EXACT
             for role in token.roles:

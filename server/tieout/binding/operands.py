@@ -13,7 +13,8 @@ from tieout.binding.siblings import Group, Siblings
 from tieout.claims.expressions import Call, Expression, Ref
 
 KINDS = ("fact", "sum", "mean", "count", "rivals")
-BEST_NAMED = 24
+BEST_NAMED = 20
+NAMES_IN_SIGHT = 10
 BEST_MATCHING = 6
 SEEDS = 6  # the best named facts, whose siblings and totals join them
 SUMMED_SEEDS = 4
@@ -68,7 +69,13 @@ class Operands:
         """Numbers only, the best named first."""
         index = self.index
         pool = index.pool(salience)
-        facts = self.best(pool[index.is_number[pool]], salience, BEST_NAMED)
+        pool = pool[index.is_number[pool]]
+        ranked = pool[np.argsort(-index.scores(pool, salience), kind="stable")]
+        facts: list[int] = ranked[:BEST_NAMED].tolist()
+        # One much-used word must not crowd out the facts of the other names in sight.
+        descriptors = index.matrix[ranked]
+        for name in sorted(filter(index.required.__getitem__, salience), key=salience.__getitem__)[-NAMES_IN_SIGHT:]:
+            facts += ranked[(descriptors == name).any(axis=1)][:BEST_SIBLINGS].tolist()
         anchored = [*dict.fromkeys(anchored)][:SEEDS]
         totals: dict[tuple[str, tuple[int, ...]], Operand] = {}
         for place, seed in enumerate(dict.fromkeys([*facts[:SEEDS], *anchored[:2]])):

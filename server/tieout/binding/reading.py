@@ -57,6 +57,7 @@ class Reading:
     frame: Frame
     sentences: list[Sentence] = field(default_factory=list)
     carried: list[Weights] = field(default_factory=lambda: [{}])  # names from before each sentence, and after the last
+    subjects: list[Weights] = field(default_factory=lambda: [{}])  # likewise, but only what sentences opened with
     scale_votes: Counter[float] = field(default_factory=Counter)
     lessons: dict[str, frozenset[int]] = field(default_factory=dict)  # what its right figures show a word to mean
     unknown: set[str] = field(default_factory=set)  # the words beside its mentions that could use a lesson
@@ -113,6 +114,10 @@ class Reader:
                 self._learn(sentence, mention, reading)
             carried = strongest(sentence.hits)
             merge(carried, reading.carried[-1], MEMORY)
+            subjects = strongest(sentence.opening)
+            # A sentence that opens with "it" keeps the subject that it was given.
+            merge(subjects, reading.subjects[-1], 0.97 if sentence.refers_back else MEMORY)
+            reading.subjects.append(subjects)
             reading.sentences.append(sentence)
             reading.carried.append(carried)
         return reading
@@ -144,7 +149,10 @@ class Reader:
                 mentions.append(Mention(position, end, tokens.span(position, end), cue=cue[1]))
         for first, end, statement in self.statements.find(tokens):
             mentions.append(Mention(first, end, tokens.span(first, end), statement=statement))
-        return Sentence(span, tokens, sorted(mentions, key=lambda mention: mention.first), self.names.hits(tokens))
+        # The "three" of "three assists" names nothing, unlike that of "three-point".
+        counting = {each.number for each in placed if each.figure.form == "word" and tokens.word(each.number + 1) != "-"}
+        hits = [hit for hit in self.names.hits(tokens) if hit.position not in counting]
+        return Sentence(span, tokens, sorted(mentions, key=lambda mention: mention.first), hits)
 
     def _is_label(self, tokens: Tokens, number: int) -> bool:
         before = tokens.items[number - 1].terms if number else ()

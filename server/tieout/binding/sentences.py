@@ -19,6 +19,7 @@ from tieout.language.tokens import Tokens
 PHRASE_MARKS = frozenset(",;:()—|")
 CLAUSE_MARKS = frozenset(";—")
 QUOTES = frozenset('"“”„«»')
+OPENING_WORDS = 4
 NEGATION_REACH = 4
 MOODS = ("hypothetical", "forecast", "target", "reported", "modal")
 LONGEST_ITEM = 4  # words of an item in "A, B and C"
@@ -99,6 +100,16 @@ class Sentence:
             and position not in cues
             and token.roles <= NAMING_ROLES
         )
+
+    @cached_property
+    def opening(self) -> list[Hit]:
+        """The names among the first few words, which mostly are the subject."""
+        end = self.figures[0].first if self.figures else len(self.tokens)
+        return [hit for hit in self.hits if hit.position < end and self.words_before[hit.position] < OPENING_WORDS]
+
+    @cached_property
+    def refers_back(self) -> bool:
+        return any("pronoun" in token.roles for position, token in enumerate(self.tokens.items[:8]) if self.words_before[position] < 2)
 
     @cached_property
     def is_comparand(self) -> list[bool]:

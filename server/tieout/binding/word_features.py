@@ -35,6 +35,9 @@ CONTESTED = [
         "anchor in sentence",
         "last name",
         "last anchor",
+        "last subject",
+        "comparand right",
+        "opening",
     )
 ]
 DESCRIPTOR_ROLES = (*sorted(SHARED_ROLES), "negation", "fraction", "per", "naming", "outlay", "signed")
@@ -47,7 +50,7 @@ DIMENSIONS = ("", "percent", "points", "money", "multiple", "time")
 def mention_columns() -> dict[str, int]:
     english = word_file("en")
     cues = [f"{family} {sign}" for family in english["cues"] for sign in (1, -1)]
-    signs = [*english["roles"], *english["cues"], *MARKS]
+    signs = [*english["roles"], *english["cues"], "more", "less", *MARKS]
     names = [
         *(f"{window} {sign}" for window in WINDOWS for sign in signs),
         *(f"cue {cue}" for cue in cues),
@@ -87,6 +90,7 @@ def mention_columns() -> dict[str, int]:
             "tied right",
             "own label",
             "lone",
+"refers back",
         ),
     ]
     return {name: column for column, name in enumerate(names)}
@@ -106,7 +110,7 @@ def _signs(sentence: Sentence, position: int) -> Iterator[str]:
     yield _state(sentence, position)
     for mention in sentence.mentions:
         if mention.cue and mention.first <= position < mention.end:
-            yield mention.cue.family
+            yield from (mention.cue.family, "more" if mention.cue.sign > 0 else "less")
 
 
 def _window_names(site: Site) -> Iterator[str]:
@@ -163,6 +167,7 @@ def mention_features(site: Site, neighbours: Mapping[str, Sequence[Mention]], in
             for hit in sentence.hits
         ),
         "lone": len(sentence.tokens) <= mention.end - mention.first + 1,
+        "refers back": sentence.refers_back,
         "listed": len(sentence.run_of(mention)) > 1,
         "comparand": sentence.is_comparand[mention.first],
         "negated": sentence.is_negated(mention),
@@ -227,6 +232,6 @@ class DescriptorFeatures:
         rivals = (together == 0) & (together.diagonal() > 0)
         contested = evidence[:, CONTESTED]
         strongest_rival = (rivals[:, :, None] * contested).max(axis=1, initial=0)
-        leads = (contested > strongest_rival)[:, :4]
+        leads = contested > strongest_rival
         traits = np.array([self._traits_of(descriptor) for descriptor in field.descriptors], np.float32)
         return np.hstack([evidence, strongest_rival, leads, traits], dtype=np.float32)

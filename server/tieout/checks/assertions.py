@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from tieout.binding.sentences import NEGATION_REACH, Mention, Sentence
 from tieout.checks.calculations import missing_key
-from tieout.checks.outcome import MOODS, Outcome, facts_of, values_of
+from tieout.checks.moods import MOODS
+from tieout.checks.outcome import Outcome, facts_of, values_of
 from tieout.claims.evaluator import EvaluationError, evaluate
 from tieout.claims.expressions import Call, Expression, keys_of, show
 from tieout.claims.results import Claim, Finding

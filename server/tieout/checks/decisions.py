@@ -9,10 +9,10 @@ from itertools import takewhile
 from tieout.binding.names import Hit, Way
 from tieout.binding.reading import Reading
 from tieout.binding.sentences import Mention, Sentence
+from tieout.checks.moods import NOT_ASSERTED
 from tieout.checks.options import Option, Options
 from tieout.checks.outcome import Outcome, facts_of, in_case_of, values_of
 from tieout.checks.slips import replacement
-from tieout.checks.worded import NOT_ASSERTED
 from tieout.claims.evaluator import evaluate
 from tieout.claims.expressions import Binary, Call, Constant, Expression, Ref, show
 from tieout.claims.results import Claim, Finding, Fix

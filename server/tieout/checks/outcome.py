@@ -12,15 +12,6 @@ from tieout.facts.factset import FactSet
 from tieout.facts.model import Fact
 from tieout.language.units import NO_UNIT
 
-MOODS = {
-    "hypothetical": "a hypothetical",
-    "forecast": "a forecast",
-    "target": "a target",
-    "reported": "someone's statement",
-    "question": "a question",
-    "quotation": "a quotation",
-}
-
 
 class Outcome(NamedTuple):
     """Spans are offsets in the passage's text."""

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
+from tieout.checks.wrong_names import with_names_blamed
 from tieout.binding.binder import Binder
 from tieout.binding.context import Site, sites_of
 from tieout.binding.reading import Reading
@@ -137,4 +140,7 @@ class PassageChecker:
         if reading.fault:
             yield unchecked(Span(0, min(len(reading.passage.text), 80)), reading.fault)
         yield from each_alone(reading.sentences, decisions, lambda sentence: sentence.span)
-        yield from each_alone(sites_of(reading, around, settled), mention, lambda site: site.mention.span)
+        for number in range(len(reading.sentences)):
+            with np.errstate(all="ignore"):  # data may hold numbers whose products overflow; those match nothing
+                outcomes = each_alone(sites_of(reading, number, around, settled), mention, lambda site: site.mention.span)
+            yield from with_names_blamed(outcomes)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tieout.binding.candidate_features import Table
 from tieout.binding.candidates import Candidate
+from tieout.checks.signs import has_own_sign
 from tieout.claims.agreement import accepted_range, covers
 from tieout.claims.results import Fix
 from tieout.edits.figures import write_like
@@ -36,17 +37,15 @@ def _states(figure: Figure, value: float) -> bool:
     return figure.hedge not in ("over", "under") and covers(figure, accepted_range(figure), value)
 
 
-def has_own_sign(table: Table, candidate: Candidate) -> bool:
-    """A result or a change is signed in the data; a cost or a reduction gets its minus from the writer."""
-    descriptors = table.field.operands[candidate.first].descriptors
-    roles = frozenset[str]().union(*(table.index.descriptors[each].roles for each in descriptors))
-    is_signed = bool(roles & {"signed", "change"}) and not roles & {"negative", "outlay"}
-    return candidate.operation == "change" or (candidate.operation == "value" and is_signed)
 
 
 def diagnose(figure: Figure, table: Table, row: int, unit: Unit) -> Slip:
     """What went wrong, given that the figure means this candidate, whose data is in this unit."""
-    slip = slip_of(figure, table.candidates[row], unit, table.site.reading.passage.text)
+    candidate = table.candidates[row]
+    is_signed = candidate.operation == "value" and has_own_sign(table.operands_of(row)[0].descriptors, table.index)
+    if figure.value < 0 < candidate.value and not is_signed and candidate.operation != "change":
+        candidate = candidate._replace(value=-candidate.value)  # the minus is the writer's own
+    slip = slip_of(figure, candidate, unit, table.site.reading.passage.text)
     return slip if slip.remark else slip._replace(remark=_arithmetic(figure, table, row))
 
 
@@ -56,8 +55,7 @@ def slip_of(figure: Figure, candidate: Candidate, unit: Unit, text: str) -> Slip
         return _currency(figure, candidate, unit, text)
     if candidate.route.clash == "dimension":
         return Slip(figure.whole, f"the data is in {unit.symbol}", is_certain=_states(figure, candidate.value))
-    keeps_minus = figure.value < 0 < candidate.value and not has_own_sign(table, candidate)
-    number = replacement(figure.span, write_like(figure, -candidate.value if keeps_minus else candidate.value))
+    number = replacement(figure.span, write_like(figure, candidate.value))
     if unit.symbol and figure.unit.symbol and figure.unit_span and _is_unit_slip(figure, candidate, unit):
         is_symbol = figure.language == "en" or text[slice(*figure.unit_span)] == figure.unit.symbol
         word = (

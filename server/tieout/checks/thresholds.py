@@ -7,6 +7,7 @@ class Thresholds(NamedTuple):
     supported: float
     error: float
     doubtful: float
+    tentative: float = 0.7  # for any finding on what may be no figure at all
     fix: float = 0.7  # the share of the odds of "wrong" that one value must have, for an error
     silent: float = 0.4  # the odds of "right" above which an undecided figure gets no warning
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tieout.binding.binder import Binder, odds_of
 from tieout.binding.context import Site
+from tieout.checks.moods import NOT_ASSERTED
 from tieout.checks.outcome import Outcome, facts_of, in_case_of, values_of
 from tieout.checks.slips import replacement
 from tieout.checks.thresholds import WORDS
@@ -14,7 +15,6 @@ from tieout.claims.results import Claim, Finding, Fix
 from tieout.facts.factset import FactSet
 from tieout.facts.model import Fact
 
-NOT_ASSERTED = ("hypothetical", "question", "quotation", "reported")
 LEAST_CLAIM = 0.3  # below these odds of being about the data, a word is just a word
 
 

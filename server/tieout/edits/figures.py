@@ -9,13 +9,14 @@ from tieout.claims.evaluator import Quantity
 from tieout.language.conversion import conversion
 from tieout.language.figures import Figure
 from tieout.language.lexicon import lexicon
-from tieout.language.numerals import write_numeral
+from tieout.language.numerals import EXPONENT, write_numeral
 from tieout.language.phrases import split_list
 from tieout.language.units import AMBIGUOUS, Unit
 
 SIGNS = "+-−–"
 DIGITS_IN_NEW_FIGURES = 3
 DIGITS_IN_MESSAGES = 6
+SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 MILLION = 1e6
 
 
@@ -58,10 +59,11 @@ def _usual_group(figure: Figure) -> str:
 
 
 def _write_magnitude(figure: Figure, size: float, group: str) -> str:
-    mantissa, is_scientific, _ = figure.text.lower().partition("e")
-    if is_scientific and figure.form == "digits":
-        decimals = len(mantissa.partition(figure.decimal_mark)[2])
-        return f"{size:.{decimals}e}".replace("e-0", "e-").replace("e+0", "e").replace(".", figure.decimal_mark)
+    if figure.form == "digits" and (times := EXPONENT.search(figure.text)):
+        decimals = len(figure.text[: times.start()].partition(figure.decimal_mark)[2])
+        mantissa, power = f"{size:.{decimals}e}".split("e")
+        power = str(int(power)).translate(SUPERSCRIPTS if times[0].endswith("10") else {})
+        return mantissa.replace(".", figure.decimal_mark) + times[0] + power
     decimals = figure.decimals
     if (
         figure.trailing_zeros

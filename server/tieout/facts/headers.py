@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from tieout.facts import vocabulary as words
@@ -137,7 +138,8 @@ def _is_scale(cells: Sequence[str]) -> bool:
 
 def _is_numbered_header(row: Row, above: Sequence[Row]) -> bool:
     """Whether the row holds the heads under a spanning cell, though some look like values ("1 year", "52 weeks")."""
-    if any(header.filled >= row.filled - 1 and header.filled > 1 for header in above) and row.cells[0]:
+    is_labelled = row.cells[0] and not is_unit_note(row.cells[0])
+    if is_labelled and any(header.filled >= row.filled - 1 and header.filled > 1 for header in above):
         return False
     cells = [cell for cell in row.cells[1:] if cell.strip("$€£¥%)")]
     return sum(_is_value(cell) and not re.search("[A-Za-z]{4}", cell) for cell in cells) * 2 < len(cells)
@@ -212,4 +214,6 @@ def _spread(row: Row, below: Row | None, first: int, columns: Sequence[int]) -> 
         own = next((cell for cell in reversed(row.cells[previous + 1 : column + 1]) if cell), "")
         text = own or (text if below and below.cells[column] else "")
         spread[column], previous = text, column
+    if under and len(texts) > 1 and is_year(under[0]) and _CAPTION.search(texts[0]) and not is_year(texts[0]):
+        spread |= dict.fromkeys(takewhile(lambda column: not spread[column], columns), texts[0])  # centred over its years
     return spread

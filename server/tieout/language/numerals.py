@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 LONGEST_NUMERAL = 40
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d\d)*(,)\d{3}|(\D)\d{3}(?:\2\d{3})*)")
-EXPONENT = re.compile(r"[eE](?=[-+−]?\d)")
+EXPONENT = re.compile(r"[eE](?=[-+−]?\d)|\s?[×x·]\s?10")
+PLAIN_EXPONENT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
 COMMA_DECIMALS = re.compile(r"(?<![\d.,])\d+,\d\d?(?![\d,.]\d|\d)")
 POINT_DECIMALS = re.compile(r"(?<![\d.,])\d+\.\d\d?(?![\d,.]\d|\d|\.)")
 
@@ -27,7 +28,7 @@ def read_numeral(text: str, usual_mark: str) -> Numeral | None:
     if text.isdecimal():
         return Numeral(float(text), 0, usual_mark, "")
     digits, *exponent = EXPONENT.split(text)
-    power = int(exponent[0].replace("−", "-")) if exponent else 0
+    power = int(exponent[0].translate(PLAIN_EXPONENT)) if exponent else 0
     grouped = GROUPED.fullmatch(digits)
     if grouped and not (digits.count(usual_mark) == 1 and usual_mark in grouped.groups()):
         whole, mark, fraction = digits, "," if "." in digits else "." if "," in digits else usual_mark, ""
