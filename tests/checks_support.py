@@ -4,7 +4,6 @@ and ⟦75.2⟧ a supported claim. Nothing else may be flagged."""
 import re
 
 from rules_support import Checked, check, checker_of_files
-
 from tieout.edits.replacing import apply_fixes
 from tieout.language.spans import Span
 
@@ -38,12 +37,19 @@ def expect(data, annotated, name="report.md", **settings):
             marks.append((Span(len(text), len(text) + len(written)), piece))
         text += written
     is_table = isinstance(data, str)
-    checked = Checked(checker_of_files({"kpis.csv": data}, **settings), text, name=name) if is_table else check(data, text, name=name, **settings)
+    checked = (
+        Checked(checker_of_files({"kpis.csv": data}, **settings), text, name=name)
+        if is_table
+        else check(data, text, name=name, **settings)
+    )
     seen = [(text[slice(*each.span)], each.code, each.message) for each in checked.findings], checked.verdicts
     left = list(checked.findings)
     for span, mark in marks:
         if "→" not in mark and not mark.endswith("?"):
-            assert any(claim.span.overlaps(span) and claim.verdict == "supported" for claim in checked.claims), (mark, seen)
+            assert any(claim.span.overlaps(span) and claim.verdict == "supported" for claim in checked.claims), (
+                mark,
+                seen,
+            )
             continue
         finding = next((each for each in left if each.span.overlaps(span)), None)
         assert finding and finding.severity == ("error" if "→" in mark else "warning"), (mark, seen)

@@ -41,6 +41,7 @@ WORDED = {"direction", "comparison", "superlative", "threshold", "category", "na
 class Example(NamedTuple):
     inputs: Inputs
     answers: Flags  # the candidates that may be the one meant
+    weight: float
 
 
 def read_cases(path: Path) -> list[Json]:
@@ -81,12 +82,20 @@ def questions(case: Json, random: Random | None = None) -> Iterator[tuple[Questi
             yield question, label, answers
 
 
-def examples_of(case: Json) -> list[Example]:
-    return [
-        Example(Inputs(*(array.astype(np.float16) for array in question.inputs)), answers)
-        for question, _, answers in questions(case)
-        if answers is not None
-    ]
+def examples_of(case: Json, share_of_usual: float = 1) -> list[Example]:
+    """A variant repeats most of its original, so only a share of what is usual is kept, and weighs the more."""
+    random, examples = Random(case["id"]), []
+    for question, label, answers in questions(case):
+        share = (
+            1
+            if label and (label["label"] == "wrong" or ("facts" in label and label["label"] == "absent"))
+            else share_of_usual
+        )
+        if answers is not None and random.random() < share:
+            examples.append(
+                Example(Inputs(*(array.astype(np.float16) for array in question.inputs)), answers, 1 / share)
+            )
+    return examples
 
 
 def answers_to(question: Question, label: Json | None) -> Flags | None:
@@ -108,7 +117,7 @@ def answers_to(question: Question, label: Json | None) -> Flags | None:
         is_distinctive = figure is not None and figure.significant_digits > 2 and label["kind"] == "derived"
         least = 0 if is_distinctive else 0.5 if figure else 0.75
         fitting &= overlap >= max(least, overlap[fitting].max(initial=0))
-    elif not figure or not fitting.any() or label["kind"] in ("scale", "unit") and not is_right:
+    elif not figure or not fitting.any() or (label["kind"] in ("scale", "unit") and not is_right):
         return None
     return fitting if fitting.any() else rows == (BEYOND if is_right or not figure else ABSENT)
 

@@ -38,7 +38,7 @@ At {Am}, the {m} of {A} is [larger/smaller:Am:Bm] than that of {B}.
 {A} has [more/less:Am:Bm] {m} than {B} but [more/less:An:Bn] {n}.
 Compared with {B}, {A} shows a [higher/lower:Am:Bm] {m}.
 {A} [exceeded/fell short of:Am:Bm] {B} on {m}, by {difference}.
-""".split("\n")[1:-1]
+""".strip().splitlines()
 OF_PERIODS = """
 {m} [rose/fell:Am:Bm] from {Bm} in {B} to {Am} in {A}.
 {m} [increased/decreased:Am:Bm] by {difference} to {Am} in {A}, compared to {Bm} in {B}.
@@ -49,7 +49,7 @@ In {A}, {m} was {Am}, [up/down:Am:Bm] {change} on {B}.
 {m} for {A} and {B} was {Am} and {Bm}, respectively.
 {m} was [higher/lower:Am:Bm] in {A} than in {B}.
 {n} was {An} in {A}. {m} [climbed/dropped:Am:Bm] to {Am}.
-""".split("\n")[1:-1]
+""".strip().splitlines()
 SLOT = re.compile(r"\{(\w+)\}|\[(.+?)/(.+?):(\w+):(\w+)\]")
 SENTENCES = 4
 TRIES = 60
@@ -80,13 +80,25 @@ class _Slots:
     @classmethod
     def around(cls, fact: int, operands: Operands, random: Random) -> _Slots | None:
         index, groups = operands.index, operands.siblings.groups_of(fact)
-        bag = {each: index.descriptors_of(each) for group in groups for each in group.members.tolist() if index.is_number[each]}
-        along = [group for group in groups if not group.has_base and not (group.is_last_label and len(groups) > 1 and random.random() < 0.8)]
+        bag = {
+            each: index.descriptors_of(each)
+            for group in groups
+            for each in group.members.tolist()
+            if index.is_number[each]
+        }
+        along = [
+            group
+            for group in groups
+            if not group.has_base and not (group.is_last_label and len(groups) > 1 and random.random() < 0.8)
+        ]
         peers = [each for each in operands.peers(random.choice(along), fact).tolist() if each != fact] if along else []
         if not peers:
             return None
         slots, other = cls(index, random), random.choice(peers)
-        periods = [max((index.descriptors[each].age for each in bag[a] - bag[b]), default=-1) for a, b in ((fact, other), (other, fact))]
+        periods = [
+            max((index.descriptors[each].age for each in bag[a] - bag[b]), default=-1)
+            for a, b in ((fact, other), (other, fact))
+        ]
         slots.is_of_periods = min(periods) >= 0
         fact, other = (other, fact) if periods[0] > periods[1] else (fact, other)
         own, others = bag[fact] - bag[other], bag[other] - bag[fact]
@@ -95,7 +107,11 @@ class _Slots:
         for letter, each in zip("mno", [fact, *random.sample(metrics, len(metrics))], strict=False):
             slots.words[letter], slots.facts[f"A{letter}"] = slots._name(each, bag[each] - own), each
             twins = (twin for group in operands.siblings.groups_of(each) for twin in group.members.tolist())
-            for twin in (twin for twin in twins if index.is_number[twin] and index.descriptors_of(twin) == bag[each] - own | others):
+            for twin in (
+                twin
+                for twin in twins
+                if index.is_number[twin] and index.descriptors_of(twin) == bag[each] - own | others
+            ):
                 slots.facts[f"B{letter}"] = twin
         return slots
 
@@ -103,7 +119,11 @@ class _Slots:
         index, words = self.index, []
         for text in index.facts[fact].labels:
             label = index.labels[text, False].words
-            kept = [word for word in label if index.of_term[word.term, False] in descriptors and index.required[index.of_term[word.term, False]]]
+            kept = [
+                word
+                for word in label
+                if index.of_term[word.term, False] in descriptors and index.required[index.of_term[word.term, False]]
+            ]
             if kept and len(kept) == len(label) and "_" not in text:
                 words.append(re.sub(r"\(.*?\)|[^\w /-]", "", text))
             else:
@@ -111,8 +131,14 @@ class _Slots:
         return " ".join(" ".join(words).split())
 
     def _word(self, term: str, written: str) -> str:
-        senses = [sense.concept for sense in vocabulary("en").senses.get(term, ()) if not sense.rest and not sense.is_hint]
-        return self.random.choice(senses) if senses and self.random.random() < SYNONYM else written.replace("@y", "").replace("@q", "Q")
+        senses = [
+            sense.concept for sense in vocabulary("en").senses.get(term, ()) if not sense.rest and not sense.is_hint
+        ]
+        return (
+            self.random.choice(senses)
+            if senses and self.random.random() < SYNONYM
+            else written.replace("@y", "").replace("@q", "Q")
+        )
 
     def fill(self, template: str, offset: int) -> tuple[str, list[Json]] | None:
         text, labels, done = "", [], 0
@@ -122,8 +148,21 @@ class _Slots:
                 return None
             written, kind, used = filled
             if mark := re.search(r"-?\d[\d,.]*" if slot[1] else ".+", written) if kind else None:
-                start, facts = offset + len(text) + mark.start(), [[each.file, *each.address] for each in map(self.index.facts.__getitem__, used)]
-                labels.append({"start": start, "end": start + len(mark[0]), "text": mark[0], "label": "right", "kind": kind, "fix": None, "facts": facts})
+                start, facts = (
+                    offset + len(text) + mark.start(),
+                    [[each.file, *each.address] for each in map(self.index.facts.__getitem__, used)],
+                )
+                labels.append(
+                    {
+                        "start": start,
+                        "end": start + len(mark[0]),
+                        "text": mark[0],
+                        "label": "right",
+                        "kind": kind,
+                        "fix": None,
+                        "facts": facts,
+                    }
+                )
             text += written
         return text[0].upper() + text[1:] + template[done:], labels
 
@@ -146,4 +185,8 @@ class _Slots:
         if name == "change":
             return f"{abs(first.value / second[0].value - 1):.1%}", "derived", used
         is_share = first.unit.dimension in ("percent", "fraction")
-        return None if is_share else (write_quantity(first._replace(value=abs(first.value - second[0].value))), "derived", used)
+        return (
+            None
+            if is_share
+            else (write_quantity(first._replace(value=abs(first.value - second[0].value))), "derived", used)
+        )

@@ -25,20 +25,21 @@ from variants import variants_of
 
 CORPUS = Path(__file__).with_name("corpus")
 WORDS, NAMES, DESCRIPTORS, CANDIDATES, HIDDEN, DECISION = 48, 64, 32, 64, 48, 48
-BATCH = 48
-VARIANTS = 1
+BATCH = 64
+VARIANTS = 3
+SHARE_OF_USUAL = 0.45
 PLANT_IN_TEMPLATES = 0.25
 EPOCHS = 4
 LEARNING_RATE = 4e-3
-USUAL_DECAY = 0.15
+USUAL_DECAY = 0.08
 # The words around a mention are many and easily memorised; the fit of a value is neither.
-WEIGHT_DECAY = {"words": 0.6, **dict.fromkeys(("fit", "fit directly", "standing", "outlook", "decide"), 0.02)}
-DROPOUT = 0.15
+WEIGHT_DECAY = {"words": 0.4, **dict.fromkeys(("fit", "fit directly", "standing", "outlook", "decide"), 0.02)}
+DROPOUT = 0.1
 BLINDFOLD = 0.1  # the chance that a ring of context is hidden, so that no one ring is relied on
 CONTEXT_COLUMNS = [RINGS.index(name) for name in (*BEFORE[:9], *ANCHORS, *FAR_ANCHORS)]
 
 Weights = dict[str, torch.Tensor]
-Batch = tuple[Inputs, torch.Tensor]
+Batch = tuple[Inputs, torch.Tensor, torch.Tensor]
 
 
 def initial_weights(sample: Inputs) -> Weights:
@@ -86,16 +87,17 @@ def batches_of(examples: Sequence[Example], random: np.random.Generator) -> Iter
     sizes = np.array([len(example.answers) for example in examples]) * random.uniform(0.85, 1.15, len(examples))
     order = np.argsort(sizes)
     for start in random.permutation(range(0, len(order), BATCH)):
-        inputs, answers = zip(*(examples[number] for number in order[start : start + BATCH]), strict=True)
-        yield Inputs(*map(padded, zip(*inputs, strict=True))), padded(answers)
+        inputs, answers, weights = zip(*(examples[number] for number in order[start : start + BATCH]), strict=True)
+        yield Inputs(*map(padded, zip(*inputs, strict=True))), padded(answers), torch.tensor(weights)
 
 
 def loss_of(batch: Batch, weights: Weights) -> torch.Tensor:
-    inputs = Inputs(*(tensor.float() for tensor in batch[0]))
-    inputs.descriptors[..., CONTEXT_COLUMNS] *= torch.rand(len(batch[1]), 1, len(CONTEXT_COLUMNS)) > BLINDFOLD
+    arrays, answers, importance = batch
+    inputs = Inputs(*(tensor.float() for tensor in arrays))
+    inputs.descriptors[..., CONTEXT_COLUMNS] *= torch.rand(len(answers), 1, len(CONTEXT_COLUMNS)) > BLINDFOLD
     stages = forward(inputs, weights, torch, partial(torch.nn.functional.dropout, p=DROPOUT))
-    ranked, decided = (-stage[..., 0].masked_fill(~batch[1], -1e4).logsumexp(dim=-1).mean() for stage in stages)
-    return ranked + decided
+    ranked, decided = (-stage[..., 0].masked_fill(~answers, -1e4).logsumexp(dim=-1) for stage in stages)
+    return ((ranked + decided) * importance).sum() / importance.sum()
 
 
 def train_member(examples: Sequence[Example], seed: int) -> dict[str, np.ndarray]:
@@ -103,7 +105,9 @@ def train_member(examples: Sequence[Example], seed: int) -> dict[str, np.ndarray
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     random, weights = np.random.default_rng(seed), initial_weights(examples[0].inputs)
-    groups = [{"params": [weight], "weight_decay": WEIGHT_DECAY.get(name, USUAL_DECAY)} for name, weight in weights.items()]
+    groups = [
+        {"params": [weight], "weight_decay": WEIGHT_DECAY.get(name, USUAL_DECAY)} for name, weight in weights.items()
+    ]
     optimiser = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
     steps = EPOCHS * math.ceil(len(examples) / BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.1)
@@ -125,10 +129,12 @@ def _train_member(seed: int) -> dict[str, np.ndarray]:
 
 
 def examples_with_variants(case: Json) -> list[Example]:
-    cases = [case, *variants_of(case, VARIANTS)]
+    examples = [
+        example for each in (case, *variants_of(case, VARIANTS)) for example in examples_of(each, SHARE_OF_USUAL)
+    ]
     if case["language"] == "en" and (plain := templated(case)):
-        cases += variants_of(plain, 1, PLANT_IN_TEMPLATES)
-    return [example for each in cases for example in examples_of(each)]
+        examples += examples_of(variants_of(plain, 1, PLANT_IN_TEMPLATES)[0])
+    return examples
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ whose fact is missing is not a wrong figure for the nearest one left.
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from random import Random
 
 from examples import Json, address_of, open_case, plain_address, questions
@@ -16,7 +17,7 @@ from tieout.language.lexicon import lexicon
 from tieout.language.phrases import fold
 
 REPAIR = 0.6  # the chance that a written error is put right
-PLANT = 0.13  # the chance that a right claim is made wrong
+PLANT = 0.15  # the chance that a right claim is made wrong
 DROP = 0.5  # the chance that a row or column is removed
 
 
@@ -31,6 +32,7 @@ def variants_of(case: Json, count: int, plant: float = PLANT) -> list[Json]:
 
 
 def _with_other_errors(case: Json, bound: dict[int, tuple[Question, int]], plant: float, random: Random) -> Json:
+    exchanged = _exchanged(case, bound, plant, random)
     source, text, labels, done = case["files"][case["document"]], "", [], 0
     for label in sorted(case["labels"], key=lambda label: label["start"]):
         if label["start"] < done:
@@ -38,6 +40,8 @@ def _with_other_errors(case: Json, bound: dict[int, tuple[Question, int]], plant
         text, done, new = text + source[done : label["start"]], label["end"], dict(label)
         if label["label"] == "wrong" and label["fix"] and random.random() < REPAIR:
             new |= {"text": label["fix"], "label": "right", "fix": None}
+        elif id(label) in exchanged:
+            new |= {"text": exchanged[id(label)], "label": "wrong", "kind": "swap", "fix": label["text"]}
         elif id(label) in bound and "facts" in label and random.random() < plant:
             question, row = bound[id(label)]
             if wrong := _wrong_scale(question, source, label, random):
@@ -50,6 +54,23 @@ def _with_other_errors(case: Json, bound: dict[int, tuple[Question, int]], plant
         text += new["text"]
     files = {**case["files"], case["document"]: text + source[done:]}
     return {**case, "id": f"{case['id']}-{random.random()}", "files": files, "labels": labels}
+
+
+def _exchanged(case: Json, bound: dict[int, tuple[Question, int]], plant: float, random: Random) -> dict[int, str]:
+    """New texts for neighbouring figures that change places, or of which one repeats the other."""
+    figures = [
+        label for label in case["labels"] if id(label) in bound and label["kind"] == "value" and "facts" in label
+    ]
+    texts: dict[int, str] = {}
+    for first, second in pairwise(figures):
+        sites = [bound[id(label)][0].table.site for label in (first, second)]
+        units = {site.mention.figure and site.mention.figure.unit[:3] for site in sites}
+        is_alike = len(units) == 1 or any(site.mention.figure and not site.mention.figure.unit_span for site in sites)
+        is_fresh = id(first) not in texts and first["text"] != second["text"]
+        if sites[0].sentence is sites[1].sentence and is_alike and is_fresh and random.random() < plant / 2:
+            swap = [(id(first), second["text"]), (id(second), first["text"])]
+            texts |= random.choice((swap, swap, swap[:1], swap[1:]))
+    return texts
 
 
 def _wrong_scale(question: Question, source: str, label: Json, random: Random) -> tuple[str, int] | None:
@@ -74,7 +95,7 @@ def _wrong_text(question: Question, row: int, written: str, random: Random) -> s
     siblings = [
         abs(each.value)
         for each in table.candidates
-        if each.operation == meant.operation and size / 10 - 5 * step < abs(each.value) < size * 10 + 5 * step
+        if each.operation == meant.operation and size / 30 - 5 * step < abs(each.value) < size * 30 + 5 * step
         if table.field.operands[each.first].groups & own.groups
     ]
     digits = list(f"{size / step:.0f}")

@@ -1,4 +1,5 @@
 import pytest
+
 from checks_support import KPIS, expect
 
 
@@ -94,7 +95,13 @@ def test_a_part_of_a_total_is_not_the_total():
     expect(KPIS, "Revenue was $⟦48.2⟧ million, including $⟦3.1?⟧ million of licence revenue.")
 
 
-YEARS = "region,year,revenue_eur,margin_pct\nNorth,2024,812400,11.4\nNorth,2025,934100,13.9\nSouth,2024,655300,9.8\nSouth,2025,601700,8.1\n"
+YEARS = """\
+region,year,revenue_eur,margin_pct
+North,2024,812400,11.4
+North,2025,934100,13.9
+South,2024,655300,9.8
+South,2025,601700,8.1
+"""
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import io
 from random import Random
 
 import pytest
-from rules_support import Checked, checker_of, checker_of_files
 
+from rules_support import Checked, checker_of, checker_of_files
 from tieout.edits.replacing import apply_fixes
 
 SITES = ["Alder", "Birch", "Cedar", "Damson"]
@@ -72,7 +72,9 @@ def test_a_recheck_after_edits_equals_a_fresh_check(seed):
         )
 
     def seen(checked):
-        return checked.flagged, [(claim.span, claim.verdict, claim.confidence, claim.reason) for claim in checked.claims]
+        return checked.flagged, [
+            (claim.span, claim.verdict, claim.confidence, claim.reason) for claim in checked.claims
+        ]
 
     warm, blocks = shapes(values)[1], [block() for _ in range(8)]
     for _ in range(6):
@@ -82,15 +84,42 @@ def test_a_recheck_after_edits_equals_a_fresh_check(seed):
         assert seen(Checked(warm, text)) == seen(Checked(shapes(values)[1], text))
 
 
-PIECES = [*"0123456789.,-−–%$€() ±/:'e", " million", " rose ", " not ", "Q3", " per ", "half", " the most ", "1e99", " Alder ", " revenue ", "٣", "²", " und die ", " feasible", " recommend "]
+PIECES = [
+    *"0123456789.,-−–%$€() ±/:'e",
+    " million",
+    " rose ",
+    " not ",
+    "Q3",
+    " per ",
+    "half",
+    " the most ",
+    "1e99",
+    " Alder ",
+    " revenue ",
+    "٣",
+    "²",
+    " und die ",
+    " feasible",
+    " recommend ",
+]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_any_text_is_checked_without_a_fault_and_marked_inside_itself(seed):
     random = Random(seed)
-    checker = checker_of({"alder": {"revenue": 0, "share_pct": -1e300}, "birch": {"revenue": 5e-324}, "choice": "alder", "alder_feasible": True})
+    checker = checker_of(
+        {
+            "alder": {"revenue": 0, "share_pct": -1e300},
+            "birch": {"revenue": 5e-324},
+            "choice": "alder",
+            "alder_feasible": True,
+        }
+    )
     for _ in range(150):
         checked = Checked(checker, "".join(random.choices(PIECES, k=random.randrange(1, 14))))
         assert "unchecked" not in [finding.code for finding in checked.findings], checked.text
-        spans = [item.span for item in (*checked.claims, *checked.findings, *(fix for each in checked.findings for fix in each.fixes))]
+        spans = [
+            item.span
+            for item in (*checked.claims, *checked.findings, *(fix for each in checked.findings for fix in each.fixes))
+        ]
         assert all(0 <= start <= end <= len(checked.text) for start, end in spans), checked.text

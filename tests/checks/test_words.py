@@ -1,4 +1,5 @@
 import pytest
+
 from checks_support import DECISION, KPIS, expect
 
 FLAT = DECISION | {"co2_dh_median": 45.3, "co2_hp_median": 52.1}
@@ -75,12 +76,20 @@ def test_robust_growth_is_not_the_robustness_of_the_decision():
 
 
 def test_any_options_and_metrics():
-    data = {"selected": "rail", "options": {"rail": {"cost_eur": 1026, "feasible": True}, "barge": {"cost_eur": 880, "feasible": False}}}
+    data = {
+        "selected": "rail",
+        "options": {"rail": {"cost_eur": 1026, "feasible": True}, "barge": {"cost_eur": 880, "feasible": False}},
+    }
     expect(data, "We recommend ⟦rail⟧. The barge is ⟦not feasible⟧. Rail is ⟦cheaper→⟧ than the barge.")
     expect(data, "We recommend the ⟦barge→rail⟧.")
 
 
-SITES = "site,output_2024,output_2025,defect_rate,status\nAlder,812,934,0.021,open\nBirch,655,601,0.034,closed\nCedar,420,455,0.012,open\n"
+SITES = """\
+site,output_2024,output_2025,defect_rate,status
+Alder,812,934,0.021,open
+Birch,655,601,0.034,closed
+Cedar,420,455,0.012,open
+"""
 
 
 @pytest.mark.parametrize(

@@ -117,14 +117,15 @@ def test_a_source_vouches_for_what_the_data_takes_from_it():
 @pytest.mark.parametrize("style", ["tag", "footnote", "comment"])
 def test_the_cited_fix_comes_second_and_clears_the_finding(name, style):
     checked = check(HEATING, "The median LCOH of DH is 82.5 EUR/MWh.", name=name, citation_style=style)
-    plain, with_citation = checked.offered
+    plain, with_citation, *_ = checked.offered
     assert plain == "The median LCOH of DH is 75.2 EUR/MWh."
     fixed = check(HEATING, with_citation, name=name)
     assert (fixed.flagged, [claim.cited for claim in fixed.claims]) == ([], ["lcoh_dh_median"])
 
 
 def test_the_plain_style_offers_no_citation():
-    assert len(check(HEATING, "The median LCOH of DH is 82.5.", citation_style="plain").offered) == 1
+    offered = check(HEATING, "The median LCOH of DH is 82.5.", citation_style="plain").offered
+    assert offered == ["The median LCOH of DH is 75.2.", "The median LCOH of HP is 82.5."]
 
 
 def test_a_fix_keeps_the_spelling_of_latex():

@@ -15,6 +15,7 @@ from tieout.binding.context import Site, neighbours_of, rings_of, salience_of
 from tieout.binding.index import FactIndex, Floats
 from tieout.binding.network import Inputs, forward, trained_weights
 from tieout.binding.operands import BEST_NAMED, Operand, Operands
+from tieout.binding.plain_meaning import with_plain_meaning
 from tieout.binding.reading import FAINTEST, Reader, Weights, merge
 from tieout.binding.sentences import Anchor
 from tieout.binding.word_features import DescriptorFeatures, mention_features
@@ -121,7 +122,7 @@ class Binder:
 def odds_of(question: Question) -> Floats:
     """The probability of each candidate, as the committee's mean."""
     odds: Floats = np.exp(forward(question.inputs, trained_weights())[1]).mean(axis=0)[:, 0]
-    return odds
+    return with_plain_meaning(question.table, odds)
 
 
 def anchor_from(table: Table, odds: Floats) -> Anchor:

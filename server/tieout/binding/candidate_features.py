@@ -175,17 +175,25 @@ class Table:
         return [column * self.is_pair for column in columns]
 
     def _explanation(self) -> Array:
-        """For each operand: how many of the names near the mention it leaves unexplained, and of its own are unnamed."""
+        """Per operand: the names near the mention that it leaves unexplained, and its own that go unnamed."""
         sentence, mention, field = self.site.sentence, self.site.mention, self.field
         column = {descriptor: number for number, descriptor in enumerate(field.descriptors)}
         naming = np.zeros((len(column), len(sentence.tokens)), np.float32)
         for position, descriptor, way in sentence.hits:
             naming[column.get(descriptor, 0), position] += STRENGTH[way] * (descriptor in column)
         unexplained = naming.max(axis=0) - np.minimum(field.membership @ naming, naming.max(axis=0))
-        words, figures, phrase = (np.array(each[: len(sentence.tokens)]) for each in (sentence.words_before, sentence.figures_before, sentence.phrase))
+        words, figures, phrase = (
+            np.array(each[: len(sentence.tokens)])
+            for each in (sentence.words_before, sentence.figures_before, sentence.phrase)
+        )
         nearness = 1 / (1 + np.abs(words - words[mention.first]))
         is_left = np.arange(len(words)) < mention.first
-        rings = [nearness * is_left, nearness * ~is_left, phrase == phrase[mention.first], figures == figures[mention.first]]
+        rings = [
+            nearness * is_left,
+            nearness * ~is_left,
+            phrase == phrase[mention.first],
+            figures == figures[mention.first],
+        ]
         head = next((second for second, first in sentence.tied.items() if first is mention), mention)
         is_counted = np.zeros(len(words), bool)  # the word after a figure says what it counts
         for figure in sentence.figures:
@@ -199,9 +207,9 @@ class Table:
         strength = field.weights + UNNAMED_COST * self.index.required[field.descriptors]
         unnamed = [self.index.required[field.descriptors] & (strength < limit) for limit in (0.2, 0.6)]
         counts = np.hstack([unexplained @ np.array(rings).T, field.membership @ np.array(unnamed).T])
-        counts = np.minimum(np.hstack([counts, counts - counts[:-1].min(axis=0)]), 2, dtype=np.float32)
-        counts[-1] = 0
-        return counts
+        features: Array = np.minimum(np.hstack([counts, counts - counts[:-1].min(axis=0)]), 2, dtype=np.float32)
+        features[-1] = 0
+        return features
 
     def _unit_columns(self) -> list[Floats | Flags]:
         figure = self.site.mention.figure

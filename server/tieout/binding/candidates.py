@@ -155,7 +155,7 @@ def _derivations(first: Unit, second: Unit, written: Unit, scale: float) -> list
     for name in names:
         rescale, unit = first.combine(SYMBOLS[name], second)
         route = conversion(FRACTION if name == "change" else unit, written, scale)
-        if route.clash != "dimension" or name == "difference" and written.dimension not in PROPORTIONS:
+        if route.clash != "dimension" or (name == "difference" and written.dimension not in PROPORTIONS):
             found.append((name, rescale, route))
     return found
 

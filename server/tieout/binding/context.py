@@ -206,7 +206,7 @@ def _places(sentence: Sentence, mention: Mention, position: int) -> dict[str, fl
     """The rings that a word of the sentence lies in."""
     tokens, words, figures = sentence.tokens, sentence.words_before, sentence.figures_before
     if mention.first <= position < mention.end:
-        if tokens.items[position].text[0].isdigit() or mention.statement and mention.statement.value is not True:
+        if tokens.items[position].text[0].isdigit() or (mention.statement and mention.statement.value is not True):
             return {"own digits": 1}
         return {"sentence": 1, "glued": 1, "clause": 1, "phrase right": 1, "own right": 1}
     is_left = position < mention.first
@@ -226,7 +226,9 @@ def _places(sentence: Sentence, mention: Mention, position: int) -> dict[str, fl
         "clause": sentence.clause[position] == sentence.clause[mention.first],
         "one back": is_left and between == 1,
         "opening": words[position] < OPENING_WORDS and is_left,
-        "first of clause": is_left and sentence.clause[position] == sentence.clause[mention.first] and words[position] - words[sentence.clause.index(sentence.clause[position])] < 2,
+        "first of clause": is_left
+        and sentence.clause[position] == sentence.clause[mention.first]
+        and words[position] - words[sentence.clause.index(sentence.clause[position])] < 2,
         "subject": position < sentence.mentions[0].first,
         "glued": position == last.end + (tokens.word(last.end) == "-"),
         "taken": owner is not None

@@ -24,6 +24,7 @@ Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
 MOST_TERMS = 24  # of one fact
 LARGEST_POOL = 1500  # facts that are scored for one mention
+LARGEST = 1e60  # beyond which no prose writes a value, and products would overflow
 UNNAMED_COST = 0.25
 
 
@@ -50,7 +51,7 @@ class FactIndex:
         self._describe()
         self._date_descriptors()
         self.values: Floats = np.array([f.value if type(f.value) is float else np.nan for f in self.facts], np.float64)
-        self.is_number = np.isfinite(self.values)
+        self.is_number = (np.abs(self.values) < LARGEST) & ((np.abs(self.values) > 1 / LARGEST) | (self.values == 0))
         unit_ids: dict[Unit, int] = {}
         self.unit_ids: Ints = np.array([unit_ids.setdefault(f.unit, len(unit_ids)) for f in self.facts], np.intp)
         self.units = list(unit_ids)

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
-from os.path import commonprefix
 from typing import NamedTuple
 
 from tieout.binding.index import FactIndex
@@ -169,7 +168,7 @@ class Names:
 
     def _word_hits(self, tokens: Tokens) -> Iterator[tuple[int, int, Way]]:
         for position, token in enumerate(tokens.items):
-            is_name = position > 0 and token.text.isupper() or "negation" in token.roles
+            is_name = (position > 0 and token.text.isupper()) or "negation" in token.roles
             if token.text[0].isalpha() and token.kind != "period" and (token.terms or is_name):
                 for number, way in self.of_word(token.text).items():
                     yield position, number, way
@@ -227,7 +226,7 @@ def _parts(word: str) -> Iterator[str]:
 
 def _begin_alike(word: str, key_word: str) -> bool:
     """One is the start of the other ("avail"), or they differ only in their endings."""
-    shared = len(commonprefix([word, key_word]))
+    shared = next((at for at, (a, b) in enumerate(zip(word + " ", key_word + "_", strict=False)) if a != b))
     return (
         shared == len(key_word) >= 3 or shared == len(word) >= 4 or shared >= max(5, min(len(word), len(key_word)) - 2)
     )

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from tieout.binding.context import Site
-from tieout.binding.index import FactIndex
+from tieout.binding.index import Descriptor, FactIndex
 from tieout.binding.names import Way
 
 IMPLIED = frozenset({"average", "fraction"})  # "the cost" is the median cost, and "churn" the churn rate
-HARMLESS = frozenset({"be", "of", "at", "in", "for", "about", "nearly", "just_over", "naming", "we", "current", "per"})
 SHORTLIST = 4
+PLAIN = 0.99  # the confidence of what is plainly named
 
 
 def plainly_named(site: Site, index: FactIndex) -> int | None:
@@ -34,10 +34,7 @@ def plainly_named(site: Site, index: FactIndex) -> int | None:
         descriptors = index.descriptors_of(fact)
         unnamed = [index.descriptors[each] for each in descriptors - named.keys() - in_headers]
         explained = set[int]().union(*(named.get(each, ()) for each in descriptors))
-        is_complete = all(
-            each.is_optional or any(word.roles & IMPLIED for word in each.words) and len(each.words) == 1
-            for each in unnamed
-        )
+        is_complete = all(each.is_optional or is_implied(each) for each in unnamed)
         if is_complete and len(unnamed) < len(descriptors) and naming <= explained and in_headers <= descriptors:
             fitting.append(fact)
     return fitting[0] if len(fitting) == 1 and fitting[0] == pool[shortlist[0]] else None
@@ -50,17 +47,5 @@ def _scope(site: Site) -> set[int]:
     return {*sentence.before(mention, sentence.phrase), *sentence.after(mention, sentence.phrase)}
 
 
-def says_nothing_else(site: Site, fact: int, index: FactIndex) -> bool:
-    """True where every word of the sentence is accounted for, so that it can only be about this fact."""
-    sentence, descriptors = site.sentence, index.descriptors_of(fact)
-    if len(sentence.mentions) > 1 or site.reading.passage.cell:
-        return False
-    explained = {hit.position for hit in sentence.hits if hit.descriptor in descriptors}
-    return all(
-        not sentence.is_content[position]
-        and (
-            token.roles <= HARMLESS or sentence.tokens.words[position] == "to" and not sentence.is_content[position - 1]
-        )
-        for position, token in enumerate(sentence.tokens.items)
-        if position not in explained and token.kind != "figure"
-    )
+def is_implied(descriptor: Descriptor) -> bool:
+    return all(word.roles & IMPLIED for word in descriptor.words)

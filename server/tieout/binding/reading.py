@@ -150,7 +150,9 @@ class Reader:
         for first, end, statement in self.statements.find(tokens):
             mentions.append(Mention(first, end, tokens.span(first, end), statement=statement))
         # The "three" of "three assists" names nothing, unlike that of "three-point".
-        counting = {each.number for each in placed if each.figure.form == "word" and tokens.word(each.number + 1) != "-"}
+        counting = {
+            each.number for each in placed if each.figure.form == "word" and tokens.word(each.number + 1) != "-"
+        }
         hits = [hit for hit in self.names.hits(tokens) if hit.position not in counting]
         return Sentence(span, tokens, sorted(mentions, key=lambda mention: mention.first), hits)
 

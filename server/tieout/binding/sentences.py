@@ -109,7 +109,11 @@ class Sentence:
 
     @cached_property
     def refers_back(self) -> bool:
-        return any("pronoun" in token.roles for position, token in enumerate(self.tokens.items[:8]) if self.words_before[position] < 2)
+        return any(
+            "pronoun" in token.roles
+            for position, token in enumerate(self.tokens.items[:8])
+            if self.words_before[position] < 2
+        )
 
     @cached_property
     def is_comparand(self) -> list[bool]:

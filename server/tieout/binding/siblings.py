@@ -25,7 +25,8 @@ class Group(NamedTuple):
 def _scramble(numbers: Ints) -> Hashes:
     mixed = numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
-    return mixed ^ (mixed >> np.uint64(29))
+    hashes: Hashes = mixed ^ (mixed >> np.uint64(29))
+    return hashes
 
 
 class Siblings:

@@ -16,7 +16,7 @@ from tieout.language.tokens import Tokens
 
 LONGEST_VALUE = 4  # words
 DECIDED_BY_RULES = frozenset({"feasible", "choice", "robust"})
-WEEKDAYS = [(f"@w{day}",) for day in range(1, 8)]
+WEEKDAYS: list[tuple[str, ...]] = [(f"@w{day}",) for day in range(1, 8)]
 
 
 class Statement(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from tieout.language.figures import Figure
 from tieout.language.units import Unit
 
 IMPLIED_SCALES = (1e3, 1e6)
+LONGEST_ARRAY = 50
 MOST_MATCHES = 200
 BOUND_REACH = 1.25  # how far past "more than 100" a value is still what the writer had in mind
 
@@ -27,7 +29,12 @@ class Matches(NamedTuple):
 class ValueIndex:
     def __init__(self, index: FactIndex) -> None:
         self.index = index
-        numbers = np.flatnonzero(index.is_number)
+        # Among a long array of unnamed values, any figure would find a match.
+        lengths = Counter(fact.labels for fact in index.facts if fact.positional)
+        is_named = (
+            [not fact.positional or lengths[fact.labels] <= LONGEST_ARRAY for fact in index.facts] if lengths else True
+        )
+        numbers = np.flatnonzero(index.is_number & is_named)
         self._order = numbers[np.argsort(np.abs(index.values[numbers]))]
         self._sizes = np.abs(index.values[self._order])
         self._routes = lru_cache(maxsize=1024)(self._routes_to)
@@ -38,7 +45,7 @@ class ValueIndex:
         for number, unit in enumerate(self.index.units):
             for scale in (0, *IMPLIED_SCALES) if written.scale != 1 else (0,):
                 route = conversion(unit, written, scale)
-                for factor in route.factors_for(0) if route.clash != "dimension" else ():
+                for factor in {*route.factors, *route.if_fraction} if route.clash != "dimension" else ():
                     routes.setdefault(factor, np.zeros(len(self.index.units), bool))[number] = True
         return routes
 

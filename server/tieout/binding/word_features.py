@@ -90,7 +90,7 @@ def mention_columns() -> dict[str, int]:
             "tied right",
             "own label",
             "lone",
-"refers back",
+            "refers back",
         ),
     ]
     return {name: column for column, name in enumerate(names)}
@@ -226,7 +226,8 @@ class DescriptorFeatures:
         ]
         evidence = np.zeros((len(row), len(RINGS)), np.float32)
         if entries:
-            evidence.put(*zip(*entries, strict=True))
+            places, weights = zip(*entries, strict=True)
+            evidence.put(places, weights)
         # Descriptors that no operand holds together are rivals: naming one speaks against the other.
         together = field.membership.T @ field.membership
         rivals = (together == 0) & (together.diagonal() > 0)

@@ -46,7 +46,9 @@ class FigureOutcomes:
         if not matches or not len(matches.facts):
             return []
         order = (-self.index.scores(matches.facts, self.site.mention.salience)).argsort(kind="stable")[:MOST_NEAREST]
-        return [fact for fact in matches.facts[order].tolist() if agrees(self.figure, quantity_of(self.index.facts[fact]))]
+        return [
+            fact for fact in matches.facts[order].tolist() if agrees(self.figure, quantity_of(self.index.facts[fact]))
+        ]
 
     def supported(self, expression: Expression, confidence: float, rivals: tuple[Expression, ...] = ()) -> Outcome:
         claim = self._claim("supported", confidence, expression)
@@ -55,11 +57,18 @@ class FigureOutcomes:
     def doubtful(self, expression: Expression, confidence: float, slip: Slip) -> Outcome:
         claim = self._claim("unverified", confidence, expression)
         message = f"{self._written} may be wrong: {claim.reason}" + (f"; {slip.remark}" if slip.remark else "")
-        return Outcome(replace(claim, nearest=claim.facts), Finding("doubtful", "warning", slip.span, message, slip.fixes, claim.facts))
+        return Outcome(
+            replace(claim, nearest=claim.facts),
+            Finding("doubtful", "warning", slip.span, message, slip.fixes, claim.facts),
+        )
 
     def contradicted(self, expression: Expression, confidence: float, slip: Slip, meant: int | None) -> Outcome:
         claim, fixes = self._claim("contradicted", confidence, expression), slip.fixes
-        says = claim.reason.replace(f"{show(expression)} = ", f"{show(expression)} is ") if isinstance(expression, Ref) else claim.reason
+        says = (
+            claim.reason.replace(f"{show(expression)} = ", f"{show(expression)} is ")
+            if isinstance(expression, Ref)
+            else claim.reason
+        )
         message = f"{says}, not {self._written}" + (f": {slip.remark}" if slip.remark else "")
         origins = [] if slip.remark or meant is None else [fact for fact in self._origins() if fact != meant]
         if origins and meant is not None:
@@ -80,7 +89,9 @@ class FigureOutcomes:
         if mood := MOODS.get(self.site.sentence.mood(self.site.mention)):
             reason += f"; it reads as {mood}"
         elif self.figure.significant_digits > 2 and (origins := self._origins()):
-            reason = f"{self._written} matches {self.index.facts[origins[0]].key}, but the words around it do not name that"
+            reason = (
+                f"{self._written} matches {self.index.facts[origins[0]].key}, but the words around it do not name that"
+            )
         claim = self._open_claim(confidence, reason, nearest)
         texts = (write_like(self.figure, value) for _, value in nearest)
         fixes = tuple(

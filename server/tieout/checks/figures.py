@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tieout.binding.binder import Binder, Question, anchor_from, odds_of
-from tieout.binding.candidates import NOTHING, has_digits_of
+from tieout.binding.candidate_features import Table
+from tieout.binding.candidates import NOTHING
 from tieout.binding.context import Site
 from tieout.binding.index import Floats
-from tieout.binding.plain import plainly_named, says_nothing_else
+from tieout.binding.plain import PLAIN, plainly_named
 from tieout.binding.sentences import Anchor
 from tieout.checks.figure_outcomes import FigureOutcomes
 from tieout.checks.moods import is_asserted
@@ -27,8 +28,7 @@ from tieout.language.conversion import conversion
 from tieout.language.figures import Figure
 from tieout.language.lexicon import OTHER
 
-PLAIN_CONFIDENCE = 0.99
-FURTHEST_PLAIN_MISS = 100
+FURTHEST_OFFER = 30  # times the written value
 RIVAL_SHARE = 0.15  # of the best reading's odds
 BEYOND = NOTHING.index("beyond")
 
@@ -46,14 +46,12 @@ def check_figure(site: Site, figure: Figure, binder: Binder, facts: FactSet) -> 
     say = FigureOutcomes(site, figure, binder.index, facts)
     plain = plainly_named(site, binder.index)
     if plain is not None and _is_plainly_right(say, plain):
-        anchor = Anchor({plain: PLAIN_CONFIDENCE}, dict.fromkeys(binder.index.descriptors_of(plain), PLAIN_CONFIDENCE))
-        return say.supported(Ref(binder.index.facts[plain].key), PLAIN_CONFIDENCE), anchor
+        anchor = Anchor({plain: PLAIN}, dict.fromkeys(binder.index.descriptors_of(plain), PLAIN))
+        return say.supported(Ref(binder.index.facts[plain].key), PLAIN), anchor
     question = binder.question(site)
     if not question:
         return say.unsourced(1, ()), site.mention.anchor
     odds = odds_of(question)
-    if plain is not None and says_nothing_else(site, plain, binder.index):
-        odds = _settled(figure, question, odds, plain)
     return _decide(say, question, odds), anchor_from(question.table, odds)
 
 
@@ -66,19 +64,6 @@ def _is_plainly_right(say: FigureOutcomes, number: int) -> bool:
     return is_certain and agrees(figure, quantity_of(fact)) and not sign_slip(say.site, figure, number, say.index)
 
 
-def _settled(figure: Figure, question: Question, odds: Floats, fact: int) -> Floats:
-    """Give a plainly named fact all the odds, unless the model is sure that the value belongs elsewhere."""
-    table = question.table
-    row = next((row for row in range(len(odds)) if table.fact_of(row) == fact), None)
-    if row is None or table.candidates[row].route.clash == "dimension":
-        return odds
-    smaller, larger = sorted((abs(table.values[row]), abs(figure.value)))
-    is_near = larger < FURTHEST_PLAIN_MISS * (smaller or 1) or has_digits_of(figure, table.values)[row]
-    if not is_near or (not table.holds[row] and odds[table.holds].sum() >= FIGURES.error):
-        return odds
-    return np.where(np.arange(len(odds)) == row, PLAIN_CONFIDENCE, odds * (1 - PLAIN_CONFIDENCE))
-
-
 def _decide(say: FigureOutcomes, question: Question, odds: Floats) -> Outcome | None:
     table, figure = question.table, say.figure
     support = float(odds[table.holds].sum())
@@ -88,9 +73,17 @@ def _decide(say: FigureOutcomes, question: Question, odds: Floats) -> Outcome | 
     least = FIGURES.tentative if figure.tentative else FIGURES.doubtful
     if miss and miss.odds >= least and is_asserted(table, miss.row):
         return _missing(say, question, miss)
-    nearest = [(fact, table.values[row]) for row in np.argsort(-odds, kind="stable")[:20] if (fact := table.fact_of(row)) is not None and not table.routes[row].clash]
+    nearest = [
+        (fact, table.values[row])
+        for row in np.argsort(-odds, kind="stable")[:20]
+        if (fact := table.fact_of(row)) is not None and _is_near(figure, table, row)
+    ]
     may_be_right = support + odds[BEYOND]
-    return say.undecided(may_be_right, nearest) if may_be_right >= FIGURES.silent else say.unsourced(1 - may_be_right, nearest)
+    return (
+        say.undecided(may_be_right, nearest)
+        if may_be_right >= FIGURES.silent
+        else say.unsourced(1 - may_be_right, nearest)
+    )
 
 
 def _holding(say: FigureOutcomes, question: Question, odds: Floats) -> Outcome:
@@ -103,6 +96,11 @@ def _holding(say: FigureOutcomes, question: Question, odds: Floats) -> Outcome:
     if fact is not None and (remark := sign_slip(say.site, figure, fact, say.index)):
         return say.doubtful(expression, confidence, Slip(figure.whole, remark))
     return say.supported(expression, confidence, tuple(question.express(table.candidates[row]) for row in others))
+
+
+def _is_near(figure: Figure, table: Table, row: int) -> bool:
+    smaller, larger = sorted((abs(table.values[row]), abs(figure.value)))
+    return not table.routes[row].clash and larger <= FURTHEST_OFFER * (smaller or 1)
 
 
 def _likeliest_miss(figure: Figure, question: Question, odds: Floats) -> Miss | None:

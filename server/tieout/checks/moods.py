@@ -24,5 +24,7 @@ def is_asserted(table: Table, row: int) -> bool:
     if mood not in MOODS:
         return True
     descriptors = {each for operand in table.operands_of(row) for each in operand.descriptors}
-    is_named = any(hit.descriptor in descriptors and mood in sentence.tokens.roles(hit.position) for hit in sentence.hits)
+    is_named = any(
+        hit.descriptor in descriptors and mood in sentence.tokens.roles(hit.position) for hit in sentence.hits
+    )
     return is_named or (mood in PLANS and bool(table.index.roles_of(descriptors) & PLANNED))

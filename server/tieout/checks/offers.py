@@ -30,11 +30,16 @@ class Offers:
         self.facts, self.style = facts, style
 
     def for_finding(self, document: Document, claim: Claim, finding: Finding) -> Iterator[Fix]:
-        """The finding's own fixes are plain text, and come first."""
+        """The finding's own fixes are plain text. The best of them comes first, and then its cited form."""
+        plain = [replace(fix, text=replacing.replace(document, fix.span, fix.text)) for fix in finding.fixes]
+        leading = len(plain) if finding.code == "unsourced" else 1
+        yield from plain[:leading]
+        if claim.figure and document.syntax != "docx":
+            yield from self._marked_up(document, claim, finding)
+        yield from plain[leading:]
+
+    def _marked_up(self, document: Document, claim: Claim, finding: Finding) -> Iterator[Fix]:
         plain = list(finding.fixes)
-        yield from (replace(fix, text=replacing.replace(document, fix.span, fix.text)) for fix in plain)
-        if not claim.figure or document.syntax == "docx":
-            return
         offers: list[Fix | None] = []
         if plain and claim.expression and finding.code != "unsourced":
             first = plain[0]

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from tieout.checks.wrong_names import with_names_blamed
 from tieout.binding.binder import Binder
 from tieout.binding.context import Site, sites_of
 from tieout.binding.reading import Reading
@@ -21,6 +22,7 @@ from tieout.checks.merging import describe_fault, each_alone, unchecked
 from tieout.checks.options import Options
 from tieout.checks.outcome import Outcome
 from tieout.checks.worded import check_words
+from tieout.checks.wrong_names import with_names_blamed
 from tieout.claims.results import Claim, Finding, Result
 from tieout.facts.factset import FactSet
 from tieout.facts.model import Fact
@@ -86,6 +88,12 @@ def _placed(finding: Finding, block: Block) -> Finding:
     return replace(finding, span=block.to_source(finding.span), fixes=fixes)
 
 
+def _keep_latest(cache: dict[Any, Any], count: int) -> None:
+    """The cache is in order of last use."""
+    for key in list(islice(cache, max(0, len(cache) - count))):
+        del cache[key]
+
+
 class PassageChecker:
     """Checks passages in one language. An edit costs only the passages whose text or surroundings it changed."""
 
@@ -101,8 +109,8 @@ class PassageChecker:
         return Options(self.binder, self.robust_threshold)
 
     def read(self, passage: Passage) -> Reading:
-        reading = self._readings[passage] = self._readings.pop(passage, None) or self._read(passage)
-        return reading
+        self._readings[passage] = self._readings.pop(passage) if passage in self._readings else self._read(passage)
+        return self._readings[passage]
 
     def _read(self, passage: Passage) -> Reading:
         try:
@@ -119,10 +127,8 @@ class PassageChecker:
         return outcomes
 
     def forget_all_but(self, count: int) -> None:
-        """Both caches are in order of last use."""
-        for cache in (self._readings, self._outcomes):
-            for key in list(cache)[: -(count + self.SPARE)] if len(cache) > count + 2 * self.SPARE else ():
-                del cache[key]
+        _keep_latest(self._readings, count + self.SPARE)
+        _keep_latest(self._outcomes, count + self.SPARE)
 
     def _check(self, reading: Reading, around: Surroundings) -> Iterator[Outcome]:
         settled: dict[Mention, Anchor] = {}
@@ -142,5 +148,7 @@ class PassageChecker:
         yield from each_alone(reading.sentences, decisions, lambda sentence: sentence.span)
         for number in range(len(reading.sentences)):
             with np.errstate(all="ignore"):  # data may hold numbers whose products overflow; those match nothing
-                outcomes = each_alone(sites_of(reading, number, around, settled), mention, lambda site: site.mention.span)
+                outcomes = each_alone(
+                    sites_of(reading, number, around, settled), mention, lambda site: site.mention.span
+                )
             yield from with_names_blamed(outcomes)

@@ -22,6 +22,8 @@ def sign_slip(site: Site, figure: Figure, fact: int, index: FactIndex) -> str:
         return "it is not negative"
     tokens, mention = site.sentence.tokens, site.mention
     is_bracketed = "(" in tokens.words[max(mention.first - 1, 0) : mention.end]
-    is_worded = any(each.cue for each in site.sentence.mentions) or any("negative" in each.roles for each in tokens.items)
+    is_worded = any(each.cue for each in site.sentence.mentions) or any(
+        "negative" in each.roles for each in tokens.items
+    )
     is_titled = any(title.roles & {"negative", "gap"} for title in site.reading.frame)
     return "" if is_bracketed or is_worded or is_titled else "the text does not say that it is negative"

@@ -37,8 +37,6 @@ def _states(figure: Figure, value: float) -> bool:
     return figure.hedge not in ("over", "under") and covers(figure, accepted_range(figure), value)
 
 
-
-
 def diagnose(figure: Figure, table: Table, row: int, unit: Unit) -> Slip:
     """What went wrong, given that the figure means this candidate, whose data is in this unit."""
     candidate = table.candidates[row]
@@ -104,7 +102,7 @@ def _scale(figure: Figure, span: Span, power: int, text: str, number: tuple[Fix,
         return Slip(_with(figure, span), "the scale is off", number)
     word = scale.style[place].upper() if written.isupper() else scale.style[place]
     word = word.capitalize() if written.istitle() else word
-    return Slip(_with(figure, span), f"“{written}” should be “{word}”", replacement(span, word) + number)
+    return Slip(_with(figure, span), f"“{written}” should be “{word}”", replacement(span, word))
 
 
 def _arithmetic(figure: Figure, table: Table, row: int) -> str:

@@ -21,11 +21,21 @@ def renaming(site: Site, meant: int, origin: int, index: FactIndex) -> Fix | Non
     if len(others) != 1 or len(labels[0]) != len(labels[1]):
         return None
     dropped, added = (index.descriptors_of(a) - index.descriptors_of(b) for a, b in ((meant, origin), (origin, meant)))
-    places = sorted({hit.position for hit in site.sentence.hits if hit.descriptor in dropped and hit.way <= Way.INITIALS and not index.descriptors[hit.descriptor].is_note})
+    places = sorted(
+        {
+            hit.position
+            for hit in site.sentence.hits
+            if hit.descriptor in dropped and hit.way <= Way.INITIALS and not index.descriptors[hit.descriptor].is_note
+        }
+    )
     if not places or places[-1] - places[0] >= len(places) or site.mention.first <= places[0] < site.mention.end:
         return None
     is_key = "_" in others[0] or len(labels[0]) == 1
-    name = " ".join(word.written for each in sorted(added) for word in index.descriptors[each].words) if is_key else others[0]
+    name = (
+        " ".join(word.written for each in sorted(added) for word in index.descriptors[each].words)
+        if is_key
+        else others[0]
+    )
     span = site.sentence.tokens.span(places[0], places[-1] + 1)
     written = site.reading.passage.text[slice(*span)]
     name = name.upper() if is_key and (written.isupper() or len(name) < 3) else in_case_of(written, name)
@@ -42,11 +52,18 @@ def with_names_blamed(outcomes: list[Outcome]) -> list[Outcome]:
     for fix, wrong in mended.items():
         # The name stands if a right figure rests on it too.
         shared = set.intersection(*({label for fact in each.claim.facts for label in fact.labels} for each in wrong))
-        is_borne_out = any(each.claim.verdict == "supported" and each.claim.figure and any(shared <= set(fact.labels) for fact in each.claim.facts) for each in outcomes)
+        is_borne_out = any(
+            each.claim.verdict == "supported"
+            and each.claim.figure
+            and any(shared <= set(fact.labels) for fact in each.claim.facts)
+            for each in outcomes
+        )
         if len(wrong) > 1 and not is_borne_out:
             facts = tuple(fact for each in wrong for fact in each.claim.facts)
             reason = f"These figures are those of {fix.text}: " + "; ".join(each.claim.reason for each in wrong)
             claim = Claim(fix.span, "contradicted", max(each.claim.confidence for each in wrong), reason, facts)
-            outcomes = [Outcome(replace(each.claim, verdict="unverified")) if each in wrong else each for each in outcomes]
+            outcomes = [
+                Outcome(replace(each.claim, verdict="unverified")) if each in wrong else each for each in outcomes
+            ]
             outcomes.append(Outcome(claim, Finding("contradiction", "error", fix.span, reason, (fix,), facts)))
     return outcomes

@@ -15,7 +15,9 @@ from tieout.language.spans import Span
 Verdict = Literal["supported", "contradicted", "unverified"]
 Severity = Literal["error", "warning", "info"]
 Status = Literal["pass", "warning", "fail"]
-Code = Literal["contradiction", "stale", "doubtful", "unsourced", "bad-citation", "bad-formula", "broken-link", "unchecked"]
+Code = Literal[
+    "contradiction", "stale", "doubtful", "unsourced", "bad-citation", "bad-formula", "broken-link", "unchecked"
+]
 
 
 @dataclass(frozen=True, slots=True)

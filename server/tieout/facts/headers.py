@@ -215,5 +215,7 @@ def _spread(row: Row, below: Row | None, first: int, columns: Sequence[int]) -> 
         text = own or (text if below and below.cells[column] else "")
         spread[column], previous = text, column
     if under and len(texts) > 1 and is_year(under[0]) and _CAPTION.search(texts[0]) and not is_year(texts[0]):
-        spread |= dict.fromkeys(takewhile(lambda column: not spread[column], columns), texts[0])  # centred over its years
+        spread |= dict.fromkeys(
+            takewhile(lambda column: not spread[column], columns), texts[0]
+        )  # centred over its years
     return spread

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -11,32 +12,35 @@ Clash = Literal["", "currency", "points", "dimension"]
 UNSTATED = ("", "fraction")
 LETTER_SCALES = {"k": 1e3, "m": 1e6}
 LARGEST_FRACTION = 1.0
+LESS_PLAIN = 5
 
 
 class Conversion(NamedTuple):
     factors: tuple[float, ...]  # each way that the data's number may turn into the writer's; the plainest first
     clash: Clash = ""
     stated: bool = True  # the data states its unit and scale, so another is a slip
-    if_fraction: tuple[float, ...] = ()  # further ways, for a number that is small enough to be a fraction
+    if_fraction: tuple[float, ...] = ()  # the ways for a number that is small enough to be a fraction
 
     def factors_for(self, value: float) -> tuple[float, ...]:
-        return self.factors + self.if_fraction if abs(value) <= LARGEST_FRACTION else self.factors
+        return self.if_fraction if self.if_fraction and abs(value) <= LARGEST_FRACTION else self.factors
 
     def factor_for(self, value: float, written: float) -> float:
-        """The factor that brings the value nearest to what was written."""
+        """The plainest factor, unless another brings the value far nearer to what was written."""
         factors = self.factors_for(value)
         if len(factors) == 1 or not value or not written:
             return factors[0]
         wanted = abs(written / value)
-        return min(factors, key=lambda factor: max(factor / wanted, wanted / factor))
+        return min(
+            factors, key=lambda each: max(each / wanted, wanted / each) * (1 if each == factors[0] else LESS_PLAIN)
+        )
 
 
 @lru_cache(maxsize=1 << 14)
 def conversion(data: Unit, written: Unit, implied_scale: float = 0) -> Conversion:
     """`implied_scale` is the one that the document's other figures give to data that states none."""
     if data.dimension == AMBIGUOUS:
-        meant, plain = (conversion(unit, written, implied_scale) for unit in (_resolve(data, written), NO_UNIT))
-        return meant._replace(factors=tuple(dict.fromkeys(meant.factors + plain.factors)))
+        meant, bare = (conversion(unit, written, implied_scale) for unit in (_resolve(data, written), NO_UNIT))
+        return meant._replace(factors=tuple(dict.fromkeys(meant.factors + bare.factors)))
     if written.dimension in ("percent", "points"):
         return _to_proportion(data, written)
     if written.dimension == "multiple" or (not written.dimension and data.dimension in ("percent", "points")):
@@ -45,21 +49,25 @@ def conversion(data: Unit, written: Unit, implied_scale: float = 0) -> Conversio
     clash = _clash(data, written)
     if clash == "dimension":
         return Conversion((data.scale / written.scale,), clash)
+    is_stated = data.scale != 1 or (data.firm and data.dimension not in UNSTATED)
+    may_be_percent = data.dimension in UNSTATED and written == NO_UNIT
+    amounts = tuple(dict.fromkeys(_amount_factors(data, written, implied_scale)))
+    return Conversion(amounts, clash, is_stated, (1.0, 100.0) * may_be_percent)
+
+
+def _amount_factors(data: Unit, written: Unit, implied_scale: float) -> Iterator[float]:
     plain = data.scale / written.scale
     if data.dimension == written.dimension:
         plain *= data.factor / written.factor * (written.per_factor / data.per_factor if data.per == written.per else 1)
-    factors = [plain]
+    yield plain
     if written.scale == 1 and data.scale != 1:
-        factors.append(plain / data.scale)  # the figure as the table shows it
+        yield plain / data.scale  # the figure as the table shows it
     if written.scale != 1 and not written.firm:
-        factors.append(plain * written.scale)
+        yield plain * written.scale  # a header's scale need not hold for every row
     if data.scale == 1 and not data.firm:
-        factors.append(plain * (implied_scale or written.scale))
+        yield plain * (implied_scale or written.scale)
     if data.dimension in UNSTATED and written.factor < 1 and written.dimension == "money":
-        factors.append(plain / written.factor)
-    is_stated = data.scale != 1 or (data.firm and data.dimension not in UNSTATED)
-    may_be_percent = data.dimension in UNSTATED and written == NO_UNIT
-    return Conversion(tuple(dict.fromkeys(factors)), clash, is_stated, (100.0,) * may_be_percent)
+        yield plain / written.factor  # cents
 
 
 def _resolve(data: Unit, written: Unit) -> Unit:
@@ -75,12 +83,13 @@ def _to_proportion(data: Unit, written: Unit) -> Conversion:
         factor = data.factor / written.factor
         is_slip = data.dimension == "points" and written.dimension == "percent" and written.firm
         return Conversion(
-            (factor,), "points" if is_slip else "", if_fraction=(factor * 100,)
+            (factor,), "points" if is_slip else "", if_fraction=(factor, factor * 100)
         )  # fractions under _pct are common
     if data.dimension == "fraction" and data.firm:
         return Conversion((100 / written.factor,))
-    factors = (100 / written.factor, 1 / written.factor, 1.0)
-    return Conversion(tuple(dict.fromkeys(factors)), "dimension" if data.firm and written.firm else "", stated=False)
+    as_fraction, as_percent = 100 / written.factor, 1 / written.factor
+    clash: Clash = "dimension" if data.firm and written.firm else ""
+    return Conversion(tuple(dict.fromkeys((as_percent, as_fraction, 1.0))), clash, False, (as_fraction, as_percent))
 
 
 def _clash(data: Unit, written: Unit) -> Clash:

@@ -66,7 +66,7 @@ class Lexicon:
 
     @cached_property
     def roles(self) -> Phrases[str]:
-        return self._phrases(self.table.get("roles", {}).items())
+        return self._phrases((self.table.get("roles", {}) | self.table.get("markers", {})).items())
 
     @cached_property
     def rates(self) -> Phrases[str]:
@@ -131,4 +131,4 @@ def detect_language(text: str) -> str:
     stops = {code: set(split_list(word_file(code)["stop"])) for code in languages()}
     votes = {code: sum(words[word] * min(len(word), 2) for word in stop) for code, stop in stops.items()}
     best = max(votes, key=votes.__getitem__)
-    return best if votes[best] > 2 or (not text.isascii() and votes[best]) else "en"
+    return best if votes[best] > 2 or (not "".join(words).isascii() and votes[best]) else "en"

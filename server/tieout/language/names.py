@@ -19,7 +19,7 @@ def numbers_a_section(tokens: Tokens, in_heading: bool) -> bool:
     following = tokens.items[1].text if len(tokens) > 1 else "."
     if in_heading:
         return tokens.kind(0) == "number" and (following in ".):" or following.istitle())
-    is_capitalised = following.istitle() and len(following) > 2 or following == "A"
+    is_capitalised = (following.istitle() and len(following) > 2) or following == "A"
     return is_capitalised and len(tokens) > 4 and SECTION_NUMBER.fullmatch(tokens.word(0)) is not None
 
 

@@ -186,7 +186,7 @@ def _read(text: str, is_unit: bool) -> Unit:
 
 def _vague(tokens: Tokens, unit: Unit, scale: float) -> Unit:
     last = next((word for word in reversed(tokens.words) if word.isalpha()), "")
-    if scale == 1 and (unit.symbol or last in ("k", "m") and len(tokens) > 1):
+    if scale == 1 and (unit.symbol or (last in ("k", "m") and len(tokens) > 1)):
         return Unit(AMBIGUOUS, symbol=unit.symbol or last)
     if scale == 1 and any("fraction" in token.roles for token in tokens.items):
         return Unit("fraction")
