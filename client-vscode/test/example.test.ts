@@ -34,8 +34,7 @@ test("the example shows its errors, and the cited quick fix clears one", async (
 
 test("the walkthrough opens the example with no folder open", async ({ machine }) => {
   const code = await machine.open(undefined, { folder: false });
-  await code.run("Welcome: Open Walkthrough...");
-  await code.choice("Get started with tieout").click();
+  await code.run("Welcome: Open Walkthrough...", "Get started with tieout");
 
   const picture = code.page.getByAltText("A report with wrong figures underlined");
   await expect(picture).not.toHaveJSProperty("naturalWidth", 0);

@@ -108,6 +108,7 @@ export class Machine {
     await this.page.goto(`http://${host}/?${query.toString()}`);
     const workbench = new Workbench(this.page);
     await (file ? workbench.text : this.page.locator(".editor-group-watermark")).waitFor();
+    if (file) await expect.poll(() => this.log(), "the extension is awake").not.toBe("");
     return workbench;
   }
 

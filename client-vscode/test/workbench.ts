@@ -101,12 +101,15 @@ export class Workbench {
     }, words);
   }
 
-  async run(command: string): Promise<void> {
-    // The palette lists what was there when it opened, and the extension may not have been loaded yet.
+  /** Runs a command from the palette, and makes the choice that it then asks for. */
+  async run(command: string, choice?: string): Promise<void> {
+    // A list holds what was there when it opened, which may be before the extension was loaded.
     await expect(async () => {
+      if (await this.picker.isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       await this.picker.locator("input[type=text]").fill(`>${command}`, ONE_TRY);
       await this.choice(command).click(ONE_TRY);
+      if (choice) await this.choice(choice).click(ONE_TRY);
     }).toPass();
   }
 
