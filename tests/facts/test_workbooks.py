@@ -82,4 +82,20 @@ def test_a_formula_gives_its_stored_result():
 
 @pytest.mark.parametrize("stored", [b"", b"0"])
 def test_a_formula_never_calculated_is_said_to_be_so(stored):
-    assert "Data!B2 was never calculated" in refusal("a.xlsx", with_formula(stored)).cause
+    assert values("a.xlsx", with_formula(stored)) == {"a": 1, "b": None}
+    [(fact, cause)] = facts("a.xlsx", with_formula(stored)).gaps()
+    assert fact.key == "b"
+    assert "Data!B2 was never calculated" in cause
+
+
+def test_uncalculated_totals_leave_the_other_keys_as_they_are():
+    rows = [["region", "sales", "margin"], ["North", 12, "=B2/2"], ["South", 15, "=B3/2"], ["Total", "=B2+B3"]]
+    found = values("a.xlsx", saved(workbook(Data=rows)))
+    assert {key: value for key, value in found.items() if value is not None} == {"North.sales": 12, "South.sales": 15}
+
+
+@pytest.mark.parametrize(
+    "rows", [[["region", 2024, "=B1+1"], ["North", 12, 15]], [["region", "sales"], ["North", 12], ["=Z1", 15]]]
+)
+def test_a_label_never_calculated_refuses_the_workbook(rows):
+    assert "was never calculated" in refusal("a.xlsx", saved(workbook(Data=rows))).cause

@@ -73,3 +73,15 @@ def test_a_file_changed_since_it_was_read_is_left(tmp_path):
     with pytest.raises(FileError, match="changed"):
         rewrite(tmp_path / "r.md", "old", "new")
     assert (tmp_path / "r.md").read_text() == "theirs"
+
+
+def test_a_rewrite_clears_what_a_killed_one_left(tmp_path, monkeypatch):
+    write(tmp_path, {"a.md": "old", "b.md": "old"})
+    with monkeypatch.context() as killed:
+        killed.setattr("pathlib.Path.replace", lambda *_: None)
+        killed.setattr("pathlib.Path.unlink", lambda *_, **__: None)
+        rewrite(tmp_path / "a.md", "old", "new")
+    rewrite(tmp_path / "b.md", "old", "new")
+    assert len(list(tmp_path.glob(".tieout-*"))) == 1  # it may belong to a run that is still going
+    rewrite(tmp_path / "a.md", "old", "new")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.md", "b.md"]

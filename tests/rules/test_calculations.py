@@ -124,3 +124,19 @@ def test_linked_files_that_disagree():
     (finding,) = checker_of_files(files).data_findings
     assert (finding.on.file, finding.facts[0].file) == ("budget.json", "model.json")
     assert finding.message == "capex_eur is 650 EUR here, but 500 EUR in model.json"
+
+
+@pytest.mark.parametrize(
+    ("formula", "declared", "right", "wrong"),
+    [
+        ("lcoh_hp_median - lcoh_dh_median", "EUR/MWh", "€7.3/MWh", "$7.3/MWh"),
+        ("revenue_usd - operating_costs_usd", "million USD", "$16.7 million", "$16.7 billion"),
+        ("operating_costs_usd / revenue_usd", "%", "65.4%", "0.65%"),
+    ],
+)
+def test_configured_units_reach_calculations(formula, declared, right, wrong):
+    settings = {"calculations": {"gap": formula}, "units": {"ga*": declared}}
+    assert check(HEATING, f"It is {cited('gap', right)}.", **settings).flagged == []
+    assert [code for code, _ in check(HEATING, f"It is {cited('gap', wrong)}.", **settings).flagged] == [
+        "contradiction"
+    ]

@@ -11,7 +11,7 @@ from tieout.claims.evaluator import EvaluationError, Quantity, evaluate
 from tieout.claims.expressions import Expression, keys_of
 from tieout.claims.formulas import FormulaError, parse_formula
 from tieout.facts import keys
-from tieout.facts.factset import FactSet
+from tieout.facts.factset import FactSet, matcher
 from tieout.facts.model import Fact, Working
 from tieout.language.units import NO_UNIT, PROPORTIONS, Unit, unit_of
 
@@ -26,11 +26,13 @@ def missing_key(key: str, facts: FactSet) -> str:
     return f"the data has no {key}" + "".join(f"; did you mean {near}?" for near in facts.nearest_keys(key, 1))
 
 
-def calculate(facts: FactSet, formulas: Mapping[str, str]) -> tuple[FactSet, list[DataFinding]]:
+def calculate(
+    facts: FactSet, formulas: Mapping[str, str], units: Mapping[str, str]
+) -> tuple[FactSet, list[DataFinding]]:
     """The facts with every calculation that has a value, and a finding for each of the others."""
     if not formulas:
         return facts, []
-    sheet = _Sheet(facts, formulas)
+    sheet = _Sheet(facts, formulas, units)
     for key in sheet.in_order():
         sheet.calculate(key)
     findings = [
@@ -46,8 +48,9 @@ def _key_of(name: str) -> str:
 
 
 class _Sheet:
-    def __init__(self, facts: FactSet, formulas: Mapping[str, str]) -> None:
+    def __init__(self, facts: FactSet, formulas: Mapping[str, str], units: Mapping[str, str]) -> None:
         self.facts, self.formulas = facts, formulas
+        self.units = [(matcher(glob), unit_of((), (text,))) for glob, text in units.items()]
         self.names = {_key_of(name): name for name in formulas}
         self.expressions: dict[str, Expression] = {}
         self.results: dict[str, Fact] = {}
@@ -90,7 +93,7 @@ class _Sheet:
             return
         inputs = list(dict.fromkeys(map(self.lookup, keys_of(expression))))
         labels, formula = keys.split(key)[1], " ".join(self.formulas[name].split())
-        self.results[key] = Fact(
+        fact = self.results[key] = Fact(
             key,
             labels,
             float(quantity.value) if isinstance(quantity.value, Decimal) else quantity.value,
@@ -100,6 +103,9 @@ class _Sheet:
             positional=any(fact.positional and fact.key in formula for fact in inputs),
             working=Working(formula, tuple(fact.key for fact in inputs)),
         )
+        declared = next((unit for matches, unit in self.units if matches(fact)), None)
+        if declared and not _is_same_kind(declared, quantity.unit):  # else the formula knows the scale of its number
+            fact.unit = declared
 
 
 def _unit(labels: tuple[str, ...], quantity: Quantity) -> Unit:
@@ -109,5 +115,8 @@ def _unit(labels: tuple[str, ...], quantity: Quantity) -> Unit:
     named, yielded = unit_of(labels), quantity.unit
     if not yielded.dimension:
         return named if named != NO_UNIT or yielded.scale < 1 else yielded
-    is_same_kind = named.dimension == yielded.dimension or {named.dimension, yielded.dimension} <= {*PROPORTIONS}
-    return named if named.firm and named.dimension and not is_same_kind else yielded
+    return named if named.firm and named.dimension and not _is_same_kind(named, yielded) else yielded
+
+
+def _is_same_kind(one: Unit, other: Unit) -> bool:
+    return one.dimension == other.dimension or {one.dimension, other.dimension} <= {*PROPORTIONS}

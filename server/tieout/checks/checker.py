@@ -15,7 +15,7 @@ from tieout.checks.calculations import calculate
 from tieout.checks.changes import Changes
 from tieout.checks.citations import Citations
 from tieout.checks.data_findings import DataFinding
-from tieout.checks.ignores import Ignores
+from tieout.checks.ignores import Ignores, bad_comments
 from tieout.checks.merging import LaterFixes, Stretches, describe_fault, each_alone, paired, superseded
 from tieout.checks.offers import Offers
 from tieout.checks.outcome import Outcome
@@ -28,6 +28,7 @@ from tieout.checks.settings import Settings
 from tieout.claims.evaluator import quantity_of
 from tieout.claims.results import Finding, Result
 from tieout.edits.figures import write_exact
+from tieout.edits.markup import is_inside
 from tieout.facts.factset import FactSet
 from tieout.facts.model import Fact
 from tieout.prose.model import Block, Document
@@ -40,7 +41,7 @@ class Checker:
 
     def __init__(self, facts: FactSet, settings: Settings) -> None:
         self.settings = settings
-        self.facts, self._bad_calculations = calculate(facts, settings.calculations)
+        self.facts, self._bad_calculations = calculate(facts, settings.calculations, settings.units)
         self.prose = ProseChecker(self.facts, settings.terms, settings.robust_threshold)
         self.citations = Citations(self.facts)
         self.offers = Offers(self.facts, settings.citation_style)
@@ -61,6 +62,7 @@ class Checker:
             outcomes = list(filter(None, map(ignores.apply, outcomes)))
             findings = [finding for finding in findings if not ignores.covers(finding)]
         findings += [self._finished(document, outcome) for outcome in outcomes if outcome.finding]
+        findings += bad_comments(document)
         findings.sort(key=lambda finding: finding.span)
         claims = tuple(outcome.claim for outcome in outcomes)
         return replace(result, claims=claims, findings=tuple(self.at_configured_severity(findings)))
@@ -72,6 +74,7 @@ class Checker:
         for fact in self.facts.facts:
             if fact.working and fact.working.formula and fact.file:
                 findings += _alone(partial(check_record, fact, self.facts), fact)
+        findings += [DataFinding("bad-formula", "warning", *gap) for gap in self.facts.gaps()]
         if first := next((fact for fact in self.facts.facts if fact.file), None):
             findings += [*_alone(self._reason_codes.findings, first), *_alone(self._disagreements, first)]
         return tuple(self.at_configured_severity(findings))
@@ -81,6 +84,7 @@ class Checker:
     ) -> tuple[list[Outcome], list[Finding]]:
         """Each claim with its plain finding, and the findings that have no claim."""
         outcomes, findings = paired(result)
+        outcomes = [each for each in outcomes if not _is_mere_code(document, each)]
         passages = self.prose.passages(locale)
         outcomes, bad_citations = self.citations.check(document, passages, outcomes)
         defined = partial(self._defined_words, document, passages)
@@ -137,6 +141,13 @@ class Checker:
             here, there = (write_exact(quantity_of(fact)) for fact in (second, first))
             message = f"{second.key.rpartition('#')[2]} is {here} here, but {there} in {PurePath(first.file).name}"
             yield DataFinding("contradiction", "error", second, message, (first,))
+
+
+def _is_mere_code(document: Document, outcome: Outcome) -> bool:
+    """A number in code font is as often a port or a setting as a result, so it counts only where it meets a fact."""
+    claim, finding = outcome
+    is_undecided = claim.verdict == "unverified" and (not finding or finding.code == "unsourced")
+    return is_undecided and is_inside(document, claim.span, "code")
 
 
 def _alone(find: Callable[[], Iterable[DataFinding]], fact: Fact) -> Iterator[DataFinding]:

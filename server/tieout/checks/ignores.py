@@ -2,13 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import get_args
 
 from tieout.checks.merging import Stretches
 from tieout.checks.outcome import Outcome
-from tieout.claims.results import Finding
-from tieout.prose.model import Ignore
+from tieout.claims.results import Code, Finding, Fix
+from tieout.language.spans import Span
+from tieout.prose.directives import misspelt
+from tieout.prose.model import Document, Ignore, Mistake
+
+_CODES = get_args(Code)
+
+
+def bad_comments(document: Document) -> Iterator[Finding]:
+    for span, message, meant in (*document.mistakes, *_unknown_codes(document)):
+        fixes = [Fix(f"Replace with {meant}", span, meant)] if meant else []
+        yield Finding("bad-comment", "warning", span, message, fixes)
+
+
+def _unknown_codes(document: Document) -> Iterator[Mistake]:
+    for ignore in document.ignores:
+        for code in sorted(ignore.codes.difference(_CODES)):
+            start = document.source.find(code, *ignore.comment or ())
+            yield misspelt("code", code, Span(start, start + len(code)), _CODES)
 
 
 class Ignores:

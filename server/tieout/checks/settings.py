@@ -12,6 +12,7 @@ from tieout.claims.results import Code, Severity
 @dataclass(frozen=True, slots=True)
 class Settings:
     terms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
     calculations: Mapping[str, str] = field(default_factory=dict)
     rules: Mapping[str, str] = field(default_factory=dict)
     reason_codes: Mapping[str, str] = field(default_factory=dict)

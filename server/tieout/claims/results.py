@@ -15,9 +15,10 @@ from tieout.language.spans import Span
 Verdict = Literal["supported", "contradicted", "unverified"]
 Severity = Literal["error", "warning", "info"]
 Status = Literal["pass", "warning", "fail"]
-Code = Literal[
-    "contradiction", "stale", "doubtful", "unsourced", "bad-citation", "bad-formula", "broken-link", "unchecked"
+AdjustableCode = Literal[
+    "contradiction", "stale", "doubtful", "unsourced", "bad-citation", "bad-formula", "bad-comment"
 ]
+Code = Literal[AdjustableCode, "broken-link", "unchecked"]
 
 
 @dataclass(frozen=True, slots=True)

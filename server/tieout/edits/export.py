@@ -8,7 +8,7 @@ from collections.abc import Callable
 from tieout.claims.results import Fix
 from tieout.edits.citations import takes_footnote
 from tieout.edits.escaping import escape
-from tieout.edits.markup import balance
+from tieout.edits.markup import CLOSED, balance
 from tieout.edits.replacing import apply_fixes
 from tieout.language.spans import Span
 from tieout.prose.model import Citation, Document
@@ -79,7 +79,7 @@ class _Notes:
             if takes_footnote(document, whole):
                 return whole.end, rf"\footnote{{{note}}}"
         else:
-            whole = balance(document, content, leave=("maths", "sealed", "noteless"))
+            whole = balance(document, content, leave=(*CLOSED, "noteless"))
         number = self.numbers.setdefault(note, len(self.numbers) + 1)
         label = f"{self.prefix}{number}"
         marks = {

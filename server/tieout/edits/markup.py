@@ -8,6 +8,7 @@ from collections.abc import Collection
 from tieout.language.spans import Span
 from tieout.prose.model import Document, Wrapper, WrapperKind, shift
 
+CLOSED: tuple[WrapperKind, ...] = ("maths", "code", "sealed")
 _LOOK_AHEAD = 100  # bounds the cost of a fix in an enormous paragraph
 
 
@@ -30,7 +31,7 @@ def is_inside(document: Document, span: Span, kind: WrapperKind) -> bool:
     return any(wrapper.kind == kind and wrapper.inner.contains(span) for wrapper in wrappers_around(document, span))
 
 
-def balance(document: Document, span: Span, leave: Collection[WrapperKind] = ("maths", "sealed")) -> Span:
+def balance(document: Document, span: Span, leave: Collection[WrapperKind] = CLOSED) -> Span:
     """Widen a span until it holds both ends of each markup in it, and stands in none of the kinds to `leave`."""
     for outer, inner, kind in wrappers_around(document, span):
         # Markdown's emphasis signs work only next to a word, so markup goes around them where it can.

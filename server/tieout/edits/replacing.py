@@ -24,6 +24,8 @@ def replace(document: Document, span: Span, text: str) -> str:
     """The source to put at `span` so that it reads as `text`. All markup inside the span is kept, in order."""
     source = document.source
     syntax: Syntax = "latex" if is_inside(document, span, "maths") else document.syntax
+    if syntax == "markdown" and "`" not in text and is_inside(document, span, "code"):
+        return text  # a backslash escapes nothing there
     block = document.block_at(span.start)
     first, last = (block.to_text(span.start), block.to_text(span.end)) if block else (0, 0)
     if not block or first >= last:

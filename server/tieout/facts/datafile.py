@@ -21,6 +21,7 @@ class DataFile:
     ambiguous: frozenset[str]  # keys that several rows would have
     sources: Mapping[str, Source]
     make_locator: Callable[[], Locator]  # parses the file again, for positions; most runs never need it
+    gaps: Sequence[tuple[Fact, str]] = ()  # values that the file should hold and does not, with the cause
 
     @cached_property
     def locate(self) -> Locator:

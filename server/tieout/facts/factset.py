@@ -5,7 +5,7 @@ from __future__ import annotations
 import fnmatch
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePath
@@ -81,6 +81,10 @@ class FactSet:
                 if earlier is not fact and not fact.positional and _differ(earlier, fact):
                     pairs.append((self._own(earlier), self._own(fact)))
         return pairs
+
+    def gaps(self) -> list[tuple[Fact, str]]:
+        """The facts that should have a value and have none, each with the cause."""
+        return [(self._own(fact), cause) for file in self.files.values() for fact, cause in file.gaps]
 
     def _own(self, fact: Fact) -> Fact:
         """This set's version of a file's fact."""
@@ -174,12 +178,15 @@ def _told_apart(files: Sequence[DataFile]) -> list[Fact]:
 
 
 def _with_unit(facts: Sequence[Fact], glob: str, text: str) -> list[Fact]:
-    matches = re.compile(fnmatch.translate(glob.replace("[", "[[]"))).match
     unit = unit_of((), (text,))
-    return [
-        replace(fact, unit=unit)
-        if not isinstance(fact.value, str | bool)
-        and any(map(matches, (fact.key, keys.without_file(fact.key), *fact.labels)))
-        else fact
-        for fact in facts
-    ]
+    matches = matcher(glob)
+    return [replace(fact, unit=unit) if matches(fact) else fact for fact in facts]
+
+
+def matcher(glob: str) -> Callable[[Fact], bool]:
+    """Whether an entry of `[units]` applies to a fact."""
+    match = re.compile(fnmatch.translate(glob.replace("[", "[[]"))).match
+    return lambda fact: (
+        not isinstance(fact.value, str | bool)
+        and any(map(match, (fact.key, keys.without_file(fact.key), *fact.labels)))
+    )

@@ -20,10 +20,12 @@ from tieout.facts.cells import POINT_IS_USUAL, CellReader, is_figure
 from tieout.facts.collector import Collector, Scope
 from tieout.facts.datafile import DataFile
 from tieout.facts.grids import read_grid
-from tieout.facts.model import Address, DataError, Place
+from tieout.facts.headers import is_year
+from tieout.facts.model import Address, DataError, Fact, Place
 from tieout.facts.spelling import Spelling
 
 Grid = list[list[str]]
+CellAddress = tuple[str, int, int]  # sheet, row, column
 
 _DEFAULT_SHEET = re.compile(r"(?i)(?:sheet|tabelle|list)\s?\d*")
 _ONE_CELL = re.compile(r"(?:'(?P<quoted>.+)'|(?P<sheet>[^!]+))!\$?(?P<column>[A-Z]{1,3})\$?(?P<row>[1-9]\d{0,6})")
@@ -35,11 +37,12 @@ def read_xlsx(name: str, content: bytes, spelling: Spelling) -> DataFile:
     mark = spelling.decimal_mark or "."
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that openpyxl drops
-            sheets, names = _load(content, mark)
+            sheets, names, uncalculated = _load(content, mark)
     except DataError:
         raise
     except Exception as error:  # openpyxl passes on whatever zipfile, zlib or the XML parser raises
         raise DataError(f"not a readable workbook; it may be damaged or have a password ({error})") from None
+    _hold_places(uncalculated, sheets)
     out = Collector(name)
     cells = CellReader(tuple, spelling, POINT_IS_USUAL)
     with_figures = [title for title, grid in sheets.items() if any(any(map(is_figure, row)) for row in grid)]
@@ -49,7 +52,50 @@ def read_xlsx(name: str, content: bytes, spelling: Spelling) -> DataFile:
     _add_named_cells(names, sheets, cells, out)
     if not out.facts:
         raise DataError("the workbook has no rows of values")
-    return out.finish(lambda: partial(_place, name))
+    file = out.finish(lambda: partial(_place, name))
+    file.gaps = _emptied(out.facts, uncalculated) if uncalculated else ()
+    return file
+
+
+def _hold_places(uncalculated: list[CellAddress], sheets: dict[str, Grid]) -> None:
+    """With a figure in each such cell, the tables keep their shape. One that may be a heading cannot be guessed."""
+    first_values = {
+        title: next((row for row, texts in enumerate(grid) if any(map(_is_amount, texts))), len(grid))
+        for title, grid in sheets.items()
+    }
+    for address in uncalculated:
+        title, row, column = address
+        if title not in sheets or row < first_values[title]:
+            raise DataError(_never_calculated(address))
+        grid = sheets[title]
+        grid.extend([[]] * (row + 1 - len(grid)))
+        grid[row] = grid[row] + [""] * (column + 1 - len(grid[row]))
+        grid[row][column] = "0"
+
+
+def _is_amount(text: str) -> bool:
+    return is_figure(text) and not is_year(text)
+
+
+def _emptied(facts: list[Fact], uncalculated: list[CellAddress]) -> list[tuple[Fact, str]]:
+    """Takes back the figures that held their places, and says so once."""
+    addresses = set(uncalculated)
+    emptied = {fact.address: fact for fact in facts if fact.address in addresses}
+    if label := next((address for address in uncalculated if address not in emptied), None):
+        raise DataError(_never_calculated(label))
+    for fact in facts:
+        if fact.address in addresses:
+            fact.value = None
+    return [(emptied[uncalculated[0]], _never_calculated(uncalculated[0], len(uncalculated) - 1))]
+
+
+def _never_calculated(address: CellAddress, others: int = 0) -> str:
+    title, row, column = address
+    more = f", like {others:,} more" if others else ""
+    return (
+        f"the formula in {title}!{_cell_name(row, column)} was never calculated{more}; "
+        "open the workbook in a spreadsheet program and save it"
+    )
 
 
 def _place(name: str, address: Address) -> Place:
@@ -77,8 +123,8 @@ def _add_named_cells(names: dict[str, str], sheets: dict[str, Grid], cells: Cell
                 fact.unit = known.unit
 
 
-def _load(content: bytes, mark: str) -> tuple[dict[str, Grid], dict[str, str]]:
-    """The sheets that hold anything, and what each defined name refers to."""
+def _load(content: bytes, mark: str) -> tuple[dict[str, Grid], dict[str, str], list[CellAddress]]:
+    """The sheets that hold anything, what each defined name refers to, and the formulas that have no result."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         unpacked = sum(entry.file_size for entry in archive.infolist())
         allowed = min(limits.MAX_UNPACKED_BYTES, limits.MAX_PACKING_RATIO * max(len(content), 2**17))
@@ -88,7 +134,7 @@ def _load(content: bytes, mark: str) -> tuple[dict[str, Grid], dict[str, str]]:
         zero_is_suspect = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
     book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
     sheets: dict[str, Grid] = {}
-    suspects: set[tuple[str, int, int]] = set()
+    suspects: set[CellAddress] = set()
     for title, row, cells in _rows(book):
         texts = [_text(cell, mark) for cell in cells]
         for column, cell in enumerate(cells):
@@ -98,10 +144,9 @@ def _load(content: bytes, mark: str) -> tuple[dict[str, Grid], dict[str, str]]:
             grid = sheets.setdefault(title, [])
             grid.extend([[]] * (row - len(grid)))
             grid.append(texts)
-    if suspects:
-        _refuse_uncalculated(content, suspects)
     scopes: list[Any] = [*book.worksheets, book]
-    return sheets, {name: target.attr_text or "" for scope in scopes for name, target in scope.defined_names.items()}
+    names = {name: target.attr_text or "" for scope in scopes for name, target in scope.defined_names.items()}
+    return sheets, names, [address for address in _formulas(content) if address in suspects] if suspects else []
 
 
 def _rows(book: Any) -> Iterator[tuple[str, int, Any]]:
@@ -115,14 +160,9 @@ def _rows(book: Any) -> Iterator[tuple[str, int, Any]]:
             yield sheet.title, row, cells
 
 
-def _refuse_uncalculated(content: bytes, suspects: set[tuple[str, int, int]]) -> None:
+def _formulas(content: bytes) -> Iterator[CellAddress]:
     for title, row, cells in _rows(load_workbook(io.BytesIO(content), read_only=True, keep_links=False)):
-        for column, cell in enumerate(cells):
-            if cell.data_type == "f" and (title, row, column) in suspects:
-                raise DataError(
-                    f"the formula in {title}!{_cell_name(row, column)} was never calculated; "
-                    "open the workbook in a spreadsheet program and save it"
-                )
+        yield from ((title, row, column) for column, cell in enumerate(cells) if cell.data_type == "f")
 
 
 class _Format(NamedTuple):

@@ -13,13 +13,13 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from tieout.checks.settings import Settings
+from tieout.claims.results import AdjustableCode
 from tieout.facts.model import Source
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 Level = Literal["error", "warning", "info", "off"]
-AdjustableCode = Literal["contradiction", "stale", "doubtful", "unsourced", "bad-citation"]
 _CLOSED = {"extra": "forbid"}
 
 
@@ -71,6 +71,7 @@ class Config:
     def settings(self) -> Settings:
         return Settings(
             terms={part: listed(names) for part, names in self.terms.items()},
+            units=self.units,
             calculations=self.calculations,
             rules=self.rules,
             reason_codes=self.reason_codes,

@@ -9,8 +9,9 @@ from typing import Any, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from tieout.claims.results import AdjustableCode
 from tieout.facts.model import Address
-from tieout.project.config import AdjustableCode, Config, SourceEntry, config_model
+from tieout.project.config import Config, SourceEntry, config_model
 
 _KEYS = [field.name for field in fields(Config)]
 _EDITOR_ONLY = ("assist", "model", "provider", "api_key", "base_url")

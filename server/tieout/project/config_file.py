@@ -37,6 +37,12 @@ class ConfigFile:
     def applies_to(self, document: Path) -> bool:
         return not self.config.include or self._includes(document.relative_to(self.path.parent).as_posix())
 
+    def is_source(self, document: Path) -> bool:
+        """A text that reports rest on is no report itself, unless `include` says so."""
+        if not self.config.source_globs or (self.config.include and self.applies_to(document)):
+            return False
+        return self._sources(document.relative_to(self.path.parent).as_posix())
+
     def place(self, *address: str | int) -> Place:
         """Where an entry is written, such as ("calculations", "saving")."""
         address = (*self._prefix, *address)
@@ -61,10 +67,18 @@ class ConfigFile:
 
     @cached_property
     def _includes(self) -> Callable[[str], bool]:
-        from pathspec import GitIgnoreSpec
+        return _matcher(listed(self.config.include))
 
-        anchored = (re.sub(r"^(!?)(?:\./|/)?", r"\1/", glob.replace("\\", "/")) for glob in listed(self.config.include))
-        return GitIgnoreSpec.from_lines(anchored).match_file
+    @cached_property
+    def _sources(self) -> Callable[[str], bool]:
+        return _matcher(self.config.source_globs)
+
+
+def _matcher(globs: list[str]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    anchored = (re.sub(r"^(!?)(?:\./|/)?", r"\1/", glob.replace("\\", "/")) for glob in globs)
+    return GitIgnoreSpec.from_lines(anchored).match_file
 
 
 def is_boilerplate(document: Path) -> bool:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import binascii
 import codecs
 import os
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +17,7 @@ from tieout.prose.model import DocumentError
 from tieout.prose.readers import syntax_of
 
 MAX_TEXT_BYTES = 40 * 2**20  # room for the most characters that a document may have
+_LINK_HINT = re.compile(rb"kpis|tieout:")
 _CHANGED = "the file changed while it was being checked, so it was left as it is"
 
 
@@ -38,8 +41,8 @@ def may_hold_link(path: Path) -> bool:
     """Spares a walk from reading the documents that are none of our business, which may be huge or not even text."""
     try:
         if syntax_of(path.name) == "docx":
-            return "kpis" in read_source(path)
-        return b"kpis" in read_bytes(path).replace(b"\0", b"")
+            return _LINK_HINT.search(read_source(path).encode()) is not None
+        return _LINK_HINT.search(read_bytes(path).replace(b"\0", b"")) is not None
     except DocumentError:
         return False
     except FileError:
@@ -61,11 +64,15 @@ def rewrite(path: Path, old: str, new: str) -> None:
 def write_atomically(path: Path, content: bytes, expected: bytes | None = None) -> None:
     """The file is whole at every moment, and keeps its mode and the symbolic links to it. Raises FileError."""
     target = path.resolve()
-    temporary = target.with_name(f".tieout-{os.urandom(6).hex()}.tmp")
+    prefix = f".tieout-{binascii.crc32(os.fsencode(target.name)):08x}-"
+    temporary = target.with_name(f"{prefix}{os.urandom(6).hex()}.tmp")
     try:
         status = target.stat() if target.exists() else None
         if status and not (target.is_file() and os.access(target, os.W_OK)):
             raise FileError("it is read-only" if target.is_file() else "it is not a regular file")
+        for leftover in target.parent.glob(f"{prefix}*.tmp"):  # of a run that was killed while it wrote this file
+            with suppress(OSError):
+                leftover.unlink()
         temporary.touch(0o600 if status else 0o666, exist_ok=False)
         try:
             with temporary.open("wb") as file:

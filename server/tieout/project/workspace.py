@@ -64,13 +64,18 @@ class Workspace:
             is_blank = not path and not text  # it only asks for the project's data
             applies = nearest and folder and (is_blank or nearest.applies_to(folder / name))
             report.config_file = nearest if applies else None
-            is_covered = insist or self._covers(name, report.config_file)
+            is_source = nearest and report.path and nearest.is_source(report.path)
+            is_covered = insist or (not is_source and self._covers(name, report.config_file))
             if text is None and report.path and (is_covered or may_hold_link(report.path)):
                 text = read_source(report.path)
             report.document = read_document(str(folder / name) if folder else name, text or "")
-            report.linked = insist or (bool(is_covered or report.document.links) and not _is_our_own(report.document))
+            misspelt_link = next((each for each in report.document.mistakes if each.meant == "kpis"), None)
+            is_linked = is_covered or report.document.links or misspelt_link
+            report.linked = insist or (bool(is_linked) and not _is_our_own(report.document))
             if report.linked and not _has_broken_config(report, folder or Path()):
-                if links := links_of(self.kpis, report.document, folder, report.config_file):
+                if misspelt_link and not self.kpis:  # the config's data may not be the data that was meant
+                    report.refuse("broken-link", misspelt_link.message, misspelt_link.span)
+                elif links := links_of(self.kpis, report.document, folder, report.config_file):
                     self._load(report, links)
                 else:
                     report.refuse("broken-link", _why_unlinked(nearest, report.config_file))

@@ -19,6 +19,7 @@ _NOT_PROSE = re.compile(
 )
 _NOT_PROSE_HINT = re.compile(r"[:{\[@]|www\.")
 _NAME = re.compile(r"(?:[^\W\d]|\[[^\[\]]+\])(?:[\w.#/+@-]|\[[^\[\]]+\])*")
+_NUMBER = re.compile(r"[-−+~]?[$€£]?\d+(?:,\d+)*(?:\.\d+)?(?: ?± ?\d+(?:\.\d+)?)?(?: ?[%×]| ?[^\W\d_][A-Za-z/]{0,7})?")
 _SUPERSCRIPTS = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 _EXPONENT = re.compile(r"[-−+]?\d{1,3}")
 _TAKES_EXPONENT = re.compile(r"(?:(?<![\d.,])10|(?<![^\W\d])(?:[ck]?m|ft|[a-zA-Zα-ω]))$")
@@ -68,10 +69,10 @@ class TextBuilder:
         self.add(OPAQUE, start, end)
 
     def code(self, code: str, inner: Span, outer: Span) -> None:
-        """A word or key in code font names something; any other code is not prose."""
-        if _NAME.fullmatch(code):
+        """A word or key in code font names something, and a number may be a result; any other code is not prose."""
+        if _NAME.fullmatch(code) or _NUMBER.fullmatch(code):
             self.add(code, *inner)
-            self.wrap(outer, inner, "sealed")
+            self.wrap(outer, inner, "code")
         else:
             self.opaque(*outer)
 

@@ -10,10 +10,12 @@ from html import unescape
 
 from tieout.language.spans import Span
 from tieout.prose.draft import Comment, FootnoteMark
-from tieout.prose.model import OPAQUE, Block, Citation, Document, Ignore, Link
+from tieout.prose.model import OPAQUE, Block, Citation, Document, Ignore, Link, Mistake
 from tieout.prose.sentences import split_sentences
 
-_DIRECTIVE = re.compile(r"\s*([a-z-]+)\s*[=:]?\s*(.*)", re.DOTALL)
+_NAMES = ("kpis", "cite", "outside", "ignore", "ignore-file", "ignore-start", "ignore-end")
+_DIRECTIVE = re.compile(r"\s*((?i:ignore (?:file|start|end)\b)|[\w-]+)\s*(?:(=)|:)?\s*(.*)", re.DOTALL)
+_CODES = re.compile(r"""["']?[\w-]+(?:\s*,\s*[\w-]+)*["']?""")
 _VALUE = re.compile(r"""(?:"([^"]*)"|'([^']*)'|(.*?))(?:\swords=(\d{1,3}))?""", re.DOTALL)
 _PATH = re.compile(r"""(?:kpis\s*=\s*)?(?:"([^"]+)"|'([^']+)'|([^\s,](?:[^,\r\n]*?\.[a-z]{3,6}(?=\s)|[^,\r\n]*)))""")
 _LATEX_ESCAPE = re.compile(r"\\([#&%_])")
@@ -34,15 +36,19 @@ def apply_directives(document: Document, comments: Sequence[Comment], marks: Seq
     source = document.source
     links, citations, ignores = list(document.links), list(document.citations), list(document.ignores)
     footnotes: dict[str, Span] = {}
-    regions: list[tuple[int, frozenset[str]]] = []
+    regions: list[Ignore] = []
+    mistakes: list[Mistake] = []
     sentences = _Sentences(document)
     for comment in comments:
         directive = _DIRECTIVE.match(source, *comment.body)
         if not directive:
+            mistakes.append(_unknown("", comment.span))
             continue
-        name, argument = directive[1], Span(directive.start(2), directive.start(2) + len(directive[2].rstrip()))
-        codes = frozenset(re.findall(r"[a-z][a-z-]*", directive[2]) if name.startswith("ignore") else ())
-        if comment.footnote:
+        name, argument = directive[1], Span(directive.start(3), directive.start(3) + len(directive[3].rstrip()))
+        ignore = Ignore(Span(comment.span.start, len(source)), _codes(directive), comment=argument)
+        if name not in _NAMES:
+            mistakes.append(_unknown(name, Span(*directive.span(1))))
+        elif comment.footnote:
             footnotes[comment.footnote] = argument
         elif name == "kpis":
             links += _links(source, argument)
@@ -53,15 +59,16 @@ def apply_directives(document: Document, comments: Sequence[Comment], marks: Seq
                 ignores.append(Ignore(note.content, outside_source=note.source or "outside the data"))
         elif name == "ignore":
             if covered := sentences.covered_by(comment.span):
-                ignores.append(Ignore(covered, codes))
+                ignores.append(replace(ignore, span=covered))
         elif name == "ignore-file":
-            ignores.append(Ignore(Span(0, len(source)), codes))
+            ignores.append(replace(ignore, span=Span(0, len(source))))
         elif name == "ignore-start":
-            regions.append((comment.span.start, codes))
-        elif name == "ignore-end" and regions:
-            start, codes = regions.pop()
-            ignores.append(Ignore(Span(start, comment.span.end), codes))
-    ignores += [Ignore(Span(start, len(source)), codes) for start, codes in regions]
+            regions.append(ignore)
+        elif regions:
+            opened = regions.pop()
+            ignores.append(replace(opened, span=Span(opened.span.start, comment.span.end)))
+        else:
+            mistakes.append(Mistake(comment.span, "no ignore-start comes before this ignore-end"))
     for label, span in marks:
         if label in footnotes:
             citations += _citation(document, span, footnotes[label])
@@ -69,9 +76,28 @@ def apply_directives(document: Document, comments: Sequence[Comment], marks: Seq
         document,
         links=tuple(links),
         citations=tuple(sorted(citations, key=lambda citation: citation.whole)),
-        ignores=tuple(ignores),
+        ignores=(*ignores, *regions),
+        mistakes=tuple(mistakes),
         directives=(*document.directives, *(comment.span for comment in comments)),
     )
+
+
+def _codes(directive: re.Match[str]) -> frozenset[str]:
+    """Other words are the writer's reason: `ignore=stale (as published)`, `ignore: last year's figure`."""
+    listed = _CODES.match(directive[3]) if directive[2] else _CODES.fullmatch(directive[3].rstrip())
+    return frozenset(re.findall(r"[\w-]+", listed[0]) if listed else ())
+
+
+def _unknown(name: str, span: Span) -> Mistake:
+    return misspelt("instruction", name, span, _NAMES)
+
+
+def misspelt(kind: str, word: str, span: Span, known: Sequence[str]) -> Mistake:
+    from difflib import get_close_matches
+
+    meant = "".join(get_close_matches(word[:40].lower(), known, n=1))
+    advice = f'did you mean "{meant}"?' if meant else f"the {kind}s are {', '.join(known)}"
+    return Mistake(span, f'unknown {kind} "{word[:40]}"; {advice}', meant)
 
 
 def _links(source: str, argument: Span) -> Iterator[Link]:

@@ -12,8 +12,8 @@ from tieout.language.spans import Span
 
 Syntax = Literal["markdown", "text", "latex", "html", "docx"]
 Kind = Literal["paragraph", "heading", "item", "cell", "quote"]
-# No markup can be put inside maths or what is sealed, such as code, and no footnote inside a link or caption.
-WrapperKind = Literal["bold", "style", "maths", "sealed", "noteless"]
+# No markup can be put inside maths, code or what is sealed, and no footnote inside a link or caption.
+WrapperKind = Literal["bold", "style", "maths", "code", "sealed", "noteless"]
 Run = tuple[int, int, int]  # (text start, source start, source end) of an unbroken piece of text
 
 OPAQUE = "\ufffc"
@@ -133,6 +133,15 @@ class Ignore:
     span: Span  # the stretch that the comment covers
     codes: frozenset[str] = frozenset()  # empty for all
     outside_source: str = ""  # set where a figure is accepted as coming from outside the data
+    comment: Span | None = None  # where its codes are written
+
+
+class Mistake(NamedTuple):
+    """A comment addressed to us that has no effect."""
+
+    span: Span
+    message: str
+    meant: str = ""  # the word that belongs at `span`
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +156,7 @@ class Document:
     ignores: tuple[Ignore, ...] = ()
     language: str = ""  # only where the document declares it
     directives: tuple[Span, ...] = ()  # what is there only for us: comments, footnote definitions, `kpis:`
+    mistakes: tuple[Mistake, ...] = ()
 
     def block_at(self, offset: int) -> Block | None:
         """The block that holds a source offset, its end included."""

@@ -20,7 +20,8 @@ _RULES = {
     "doubtful": ("warning", "Probably wrong, but it is not certain which fact is meant."),
     "unsourced": ("warning", "The data neither holds nor yields this figure."),
     "bad-citation": ("error", "A citation names nothing that exists."),
-    "bad-formula": ("error", "A formula in the config cannot be read or evaluated."),
+    "bad-formula": ("error", "A formula cannot be read or evaluated."),
+    "bad-comment": ("warning", "A tieout comment has no effect."),
     "broken-link": ("error", "The data is missing or unreadable, so nothing was checked."),
     "unchecked": ("error", "The text could not be checked."),
 }
