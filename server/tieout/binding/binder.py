@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tieout.binding.arrays import Floats
 from tieout.binding.candidate_features import Table
 from tieout.binding.candidates import NOTHING, Candidate, Field, figure_candidates, figure_expression
 from tieout.binding.comparisons import RANKING, Comparison, with_rivals
 from tieout.binding.context import Site, neighbours_of, rings_of, salience_of
-from tieout.binding.index import FactIndex, Floats
+from tieout.binding.index import FactIndex
 from tieout.binding.network import Inputs, forward, trained_weights
 from tieout.binding.operands import BEST_NAMED, Operand, Operands
 from tieout.binding.plain_meaning import with_plain_meaning

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache, reduce
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tieout.binding.arrays import Flags, Floats, finite
 from tieout.binding.candidates import OPERATIONS, Candidate, Field, has_digits_of, unit_of_operand
 from tieout.binding.context import Site
-from tieout.binding.index import UNNAMED_COST, FactIndex, Floats
+from tieout.binding.index import UNNAMED_COST, FactIndex
 from tieout.binding.names import STRENGTH
 from tieout.binding.operands import KINDS, Operand
 from tieout.binding.sentences import Mention
@@ -17,7 +18,6 @@ from tieout.binding.word_features import Array
 from tieout.claims.agreement import accepted_range, covers, data_rounding
 from tieout.language.figures import Figure
 
-Flags = NDArray[np.bool_]
 ANCHORED_BY = (
     "anchor before",
     "anchor after",
@@ -27,40 +27,34 @@ ANCHORED_BY = (
     "anchor in passage",
 )
 OPERATION_NUMBER = {name: number for number, name in enumerate(OPERATIONS)}
+ONE_OPERATION = np.eye(len(OPERATIONS), dtype=np.float32)
 CLASHES = ("currency", "points", "dimension")
 ANCHOR_WIDTH = len(ANCHORED_BY) + 4
 OPERAND_WIDTH = len(KINDS) + ANCHOR_WIDTH + 14
 FIT_WIDTH = 24
+MOST_DIGITS = 18  # that an integer array holds
 TINY = 1e-12
+COARSEST_DATA = 1.1  # a stored value that is further off than this factor cannot have been rounded from the figure
 
 
 def _log(values: Floats) -> Floats:
     return np.log10(np.abs(values) + TINY)
 
 
-def _operand_traits(operand: Operand, figure: Figure | None, index: FactIndex) -> list[float]:
-    unit, size = unit_of_operand(operand, index), abs(operand.value)
-    written = figure.unit if figure else unit
+def _operand_traits(field: Field, figure: Figure | None, index: FactIndex) -> list[Flags]:
+    operands, sizes = field.operands, np.abs(field.values)
+    kinds = np.array([KINDS.index(each.kind) for each in operands])
+    dimensions = np.array([unit_of_operand(each, index).dimension for each in operands])
+    is_bare = dimensions == ""
     return [
-        *(operand.kind == kind for kind in KINDS),
-        *(
-            operand.value < 0,
-            size <= 1,
-            size <= 100,
-            float(size).is_integer(),
-            index.facts[operand.facts[0]].positional,
-        ),
-        *(
-            unit.dimension in ("percent", "points"),
-            unit.dimension == "fraction",
-            unit.dimension == "money",
-            not unit.dimension,
-        ),
-        *(
-            bool(unit.dimension) and unit.dimension == written.dimension,
-            bool(operand.group and operand.group.is_last_label),
-        ),
-        len(operand.facts) > 2,
+        *(kinds == number for number in range(len(KINDS))),
+        *(field.values < 0, sizes <= 1, sizes <= 100, sizes % 1 == 0),
+        np.array([index.facts[each.facts[0]].positional for each in operands]),
+        (dimensions == "percent") | (dimensions == "points"),
+        *(dimensions == "fraction", dimensions == "money", is_bare),
+        ~is_bare & (dimensions == figure.unit.dimension if figure else True),
+        np.array([each.group is not None and each.group.is_last_label for each in operands]),
+        np.array([len(each.facts) > 2 for each in operands]),
     ]
 
 
@@ -78,8 +72,25 @@ def _operand_features(site: Site, field: Field, neighbours: Mapping[str, Sequenc
     shortfall = field.scores[:-1].max() - field.scores[:-1]
     features[:-1, ANCHOR_WIDTH] = np.minimum(shortfall, 3) / 2
     features[:-1, ANCHOR_WIDTH + 1] = shortfall < 1e-4
-    features[:-1, ANCHOR_WIDTH + 2 :] = [_operand_traits(each, site.mention.figure, index) for each in field.operands]
+    features[:-1, ANCHOR_WIDTH + 2 :] = np.array(_operand_traits(field, site.mention.figure, index)).T
     return features
+
+
+@lru_cache(maxsize=1 << 12)
+def _are_close(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    """Whether two facts differ in one label at most."""
+    return len(first) == len(second) and sum(map(str.__ne__, first, second)) <= 1
+
+
+def _typos(written: str, numbers: Floats) -> Flags:
+    """Which numbers round to the written digits in another order, and which to those with one changed."""
+    typos, rounded = np.zeros((2, len(numbers)), bool), np.rint(numbers)
+    if 1 < len(written) <= MOST_DIGITS:
+        is_as_long = (10.0 ** (len(written) - 1) <= rounded) & (rounded < 10.0 ** len(written))
+        own = [*map(int, reversed(written))]
+        digits = rounded[is_as_long, None].astype(np.int64) // 10 ** np.arange(len(own)) % 10
+        typos[:, is_as_long] = (np.sort(digits) == sorted(own)).all(axis=1), (digits != own).sum(axis=1) == 1
+    return typos
 
 
 class Table:
@@ -90,11 +101,11 @@ class Table:
         names, *numbers, self.routes = zip(*candidates, strict=True)
         self.operations = np.array([OPERATION_NUMBER[name] for name in names])
         self.first, self.second, self.values, self.factors = map(np.array, numbers)
-        raw = np.array([*(operand.value for operand in field.operands), 0])
-        self.left, self.right = np.nan_to_num(raw[self.first]), np.nan_to_num(raw[self.second])
+        raw = finite(np.append(field.values, 0))
+        self.left, self.right = raw[self.first], raw[self.second]
         self.is_something, self.is_pair = self.first >= 0, self.second >= 0
         base = np.where(self.right == 0, TINY, self.right)
-        self.derived = np.stack([self.left - self.right, self.left / base - 1, self.left / base]) * self.is_pair
+        self.derived = np.array([self.left - self.right, self.left / base - 1, self.left / base]) * self.is_pair
         figure = site.mention.figure
         self.holds: Flags = self._agreement(figure) if figure else self.values > 0
 
@@ -108,12 +119,16 @@ class Table:
         return operand.facts[0] if candidate.operation == "value" and operand.kind == "fact" else None
 
     def _agreement(self, figure: Figure) -> Flags:
-        accepted, agreed = accepted_range(figure), []
-        for row, (_, first, _, value, factor, route) in enumerate(self.candidates):
+        accepted, sizes = accepted_range(figure), np.abs(self.values)
+        agreed: Flags = (
+            self.is_something & (sizes * COARSEST_DATA >= accepted[0]) & (sizes <= accepted[1] * COARSEST_DATA)
+        )
+        for row in agreed.nonzero()[0].tolist():
+            *_, value, factor, route = self.candidates[row]
             fact = self.fact_of(row)
             rounding = 0 if fact is None else data_rounding(value / factor, self.index.facts[fact].decimals) * factor
-            agreed.append(first >= 0 and route.clash in ("", "points") and covers(figure, accepted, value, rounding))
-        return np.array(agreed)
+            agreed[row] = route.clash in ("", "points") and covers(figure, accepted, value, rounding)
+        return agreed
 
     def parts(self) -> tuple[Array, Array, Array]:
         """For each candidate, the descriptors that its operands share, and those of only the first or second."""
@@ -126,7 +141,7 @@ class Table:
         operands = np.hstack([operands, self._explanation()])
         senses = np.array([*polarity, 0])[self.first]
         columns = [*self._pair_columns(neighbours), *self._unit_columns(), senses == 0, senses < 0]
-        blocks = [np.eye(len(OPERATIONS))[self.operations], operands[self.first], operands[self.second]]
+        blocks = [ONE_OPERATION[self.operations], operands[self.first], operands[self.second]]
         return np.hstack([*blocks, np.array(columns, np.float32).T * self.is_something[:, None]], dtype=np.float32)
 
     def _pair_columns(self, neighbours: Mapping[str, Sequence[Mention]]) -> list[Floats | Flags]:
@@ -137,42 +152,33 @@ class Table:
         own = np.maximum(only_first @ required, only_second @ required)
         ages = np.array([max(each.age, 0) * (20 if each.period[1:2] == "y" else 1) for each in descriptors])
         lag = (only_second - only_first) @ ages
-        facts = [index.facts[operand.facts[0]] for operand in field.operands]
-        labels_apart = np.array(
-            [
-                sum(map(str.__ne__, facts[a].labels, facts[b].labels))
-                + 2 * (len(facts[a].labels) != len(facts[b].labels))
-                for a, b in zip(self.first.tolist(), self.second.tolist(), strict=True)
-            ]
-        )
-        units = np.array([operand.unit_id for operand in field.operands])
+        labels = [index.facts[operand.facts[0]].labels for operand in field.operands]
+        are_close = [b >= 0 and _are_close(labels[a], labels[b]) for _, a, b, _, _, _ in self.candidates]
         places = np.array([operand.facts[0] for operand in field.operands])
         gap = np.abs(_log(self.left) - _log(self.right))
-        is_alike = units[self.first] == units[self.second]
+        is_alike = field.unit_ids[self.first] == field.unit_ids[self.second]
         columns = [
             own <= 1,
             own > 2,
             lag > 0,
             lag < 0,
-            np.isin(lag, (1, 20)),
-            labels_apart <= 1,
+            (lag == 1) | (lag == 20),
+            np.array(are_close),
             is_alike,
             gap < 0.3,
             gap > 1,
         ]
         columns.append(places[self.first] < places[self.second])
+        echoes = {mention: self._echo(mention) for mention in neighbours["anchor in sentence"]}
         for name in ("anchor before", "anchor after", "anchor in sentence"):
-            echo = np.zeros(len(self.first))
-            for mention in neighbours[name]:
-                assert mention.figure
-                trust = (
-                    min(mention.figure.significant_digits, 3)
-                    / 3
-                    * (1 - max(mention.anchor.facts.values(), default=0) / 2)
-                )
-                echo = np.maximum(echo, trust * has_digits_of(mention.figure, self.derived).any(axis=0))
-            columns.append(echo)
-        return [column * self.is_pair for column in columns]
+            columns.append(reduce(np.maximum, map(echoes.__getitem__, neighbours[name]), np.zeros(len(self.first))))
+        return list(np.array(columns) * self.is_pair)
+
+    def _echo(self, other: Mention) -> Floats:
+        """How surely each pair's arithmetic gives another figure of the sentence."""
+        assert other.figure
+        trust = min(other.figure.significant_digits, 3) / 3 * (1 - max(other.anchor.facts.values(), default=0) / 2)
+        return np.where(has_digits_of(other.figure, self.derived).any(axis=0), trust, 0.0)
 
     def _explanation(self) -> Array:
         """Per operand: the names near the mention that it leaves unexplained, and its own that go unnamed."""
@@ -256,10 +262,7 @@ class Table:
         digits = min(figure.significant_digits, 4) - bool(figure.hedge)
         is_near = misses & (error < 1)
         text = f"{written / step:.0f}"
-        typos = np.zeros((2, len(sizes)), bool)
-        for row in np.flatnonzero(is_near).tolist() if len(text) > 1 else ():
-            if len(other := f"{sizes[row] / step:.0f}") == len(text):
-                typos[:, row] = sorted(other) == sorted(text), sum(map(str.__ne__, other, text)) == 1
+        typos = _typos(text, np.where(is_near, sizes / step, 0))
         same_digits = misses & has_digits_of(figure, self.values)
         return [
             self.holds * (digits > 1),

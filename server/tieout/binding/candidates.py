@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.binding.index import UNNAMED_COST, FactIndex, Floats
+from tieout.binding.arrays import Floats, Ints, best_first, finite
+from tieout.binding.index import UNNAMED_COST, FactIndex
 from tieout.binding.operands import COUNTING_UNIT, Operand
 from tieout.binding.reading import Weights
 from tieout.claims.agreement import accepted_range
@@ -25,6 +26,7 @@ NOTHING = ("absent", "beyond")  # the data does not hold it; the data may yield 
 DERIVATIONS = ("remainder", "difference", "change", "ratio", "addition", "product")
 OPERATIONS = (*NOTHING, "value", *DERIVATIONS, "comparison", "sign", "rank", "state")
 SYMBOLS = {"difference": "-", "change": "/", "ratio": "/", "addition": "+", "product": "*"}
+ORDERED = ("ratio", "change")  # the derivations that are tried both ways round
 NO_OPERAND = -1
 BEST_PAIRS = 40
 WIDEST_MISS = 12  # a derivation that is further off than this factor is not what was meant
@@ -56,17 +58,25 @@ class Field:
     scores: NDArray[np.float32]
     weights: NDArray[np.float32]
     anchored: Weights  # the facts that the sentence's other figures are about
+    values: Floats
+    unit_ids: Ints
 
     @classmethod
     def of(cls, operands: Sequence[Operand], salience: Weights, anchored: Weights, index: FactIndex) -> Field:
         descriptors = sorted(set(salience).union(*(operand.descriptors for operand in operands)))
-        column = {descriptor: number for number, descriptor in enumerate(descriptors)}
-        membership = np.zeros((len(operands) + 1, len(descriptors)), np.float32)
-        rows = [row for row, operand in enumerate(operands) for _ in operand.descriptors]
-        membership[rows, [column[each] for operand in operands for each in operand.descriptors]] = 1
+        membership = _incidence([*(operand.descriptors for operand in operands), ()], descriptors)
         named = np.array([salience.get(descriptor, 0) for descriptor in descriptors])
         weights = (named - UNNAMED_COST * index.required[descriptors]).astype(np.float32)
-        return cls(operands, descriptors, membership, membership @ weights, weights, anchored)
+        values, unit_ids = np.array([each.value for each in operands]), np.array([each.unit_id for each in operands])
+        return cls(operands, descriptors, membership, membership @ weights, weights, anchored, values, unit_ids)
+
+
+def _incidence(bags: Sequence[Collection[int]], items: Collection[int]) -> NDArray[np.float32]:
+    """A row for each bag and a column for each item, with 1 where the bag holds it."""
+    column, width = {item: number for number, item in enumerate(items)}, len(items)
+    matrix = np.zeros((len(bags), width), np.float32)
+    matrix.put([row * width + column[item] for row, bag in enumerate(bags) for item in bag], 1)
+    return matrix
 
 
 def unit_of_operand(operand: Operand, index: FactIndex) -> Unit:
@@ -84,13 +94,8 @@ def pair_merits(field: Field, index: FactIndex) -> NDArray[np.float32]:
     named = field.weights + UNNAMED_COST * index.required[field.descriptors]
     gains = (0.55 * named - costs * (named < 0.5) - 0.12 * index.required[field.descriptors]).astype(np.float32)
     own = (membership @ gains) - (membership * gains) @ membership.T
-    columns = {
-        identity: number for number, identity in enumerate({each for operand in operands for each in operand.groups})
-    }
-    belongs = np.zeros((len(operands), len(columns)), np.float32)
-    for row, operand in enumerate(operands):
-        belongs[row, [columns[identity] for identity in operand.groups]] = 1
-    units = np.array([operand.unit_id for operand in operands])
+    groups, units = [operand.groups for operand in operands], field.unit_ids
+    belongs = _incidence(groups, frozenset[int]().union(*groups))
     extras = np.array(
         [
             KIND_MERIT[operand.kind] + ANCHOR_BONUS * field.anchored.get(operand.facts[0], 0) * (operand.kind == "fact")
@@ -107,25 +112,28 @@ def pair_merits(field: Field, index: FactIndex) -> NDArray[np.float32]:
 
 def best_pairs(merits: NDArray[np.float32], field: Field, count: int) -> list[tuple[int, int]]:
     """The better named comes first in each pair. No one operand may fill the list."""
-    uses, pairs = Counter[int](), []
-    best = np.argsort(-merits, axis=None, kind="stable")[: min(4 * count, int(np.isfinite(merits).sum()))]
-    for pair in zip(*(side.tolist() for side in np.divmod(best, len(merits))), strict=True):
-        first, second = pair if field.scores[pair[0]] >= field.scores[pair[1]] else pair[::-1]
+    uses, pairs, scores = [0] * len(merits), [], field.scores.tolist()
+    best = best_first(merits.ravel(), min(4 * count, int(np.count_nonzero(np.isfinite(merits)))))
+    for pair in map(divmod, best.tolist(), repeat(len(merits))):
+        first, second = pair if scores[pair[0]] >= scores[pair[1]] else pair[::-1]
         uses[first] += 1
         if uses[first] <= MOST_PARTNERS:
             pairs.append((first, second))
-    return pairs[:count]
+        if len(pairs) == count:
+            break
+    return pairs
 
 
 def _telling_pairs(merits: NDArray[np.float32], field: Field, figure: Figure) -> list[tuple[int, int]]:
     """Fairly likely pairs whose arithmetic gives the written digits, lest a right figure be taken for a wrong one."""
     if figure.significant_digits < 2:
         return []
-    values = np.array([operand.value or np.nan for operand in field.operands])
-    ratios = values[:, None] / values
-    derived = np.nan_to_num(np.stack([values[:, None] - values, values[:, None] + values, ratios, ratios - 1]))
-    fits = has_digits_of(figure, derived).any(axis=0)
-    return best_pairs(np.where((fits | fits.T) & (merits > merits.max() - TELLING_REACH), merits, -np.inf), field, 3)
+    is_telling = merits > merits.max() - TELLING_REACH
+    left, right = np.where(field.values == 0, np.nan, field.values)[np.array(is_telling.nonzero())]
+    ratio, inverse = left / right, right / left
+    derived = finite(np.array([left - right, left + right, ratio, ratio - 1, inverse, inverse - 1]))
+    is_telling[is_telling.copy()] = has_digits_of(figure, derived).any(axis=0)
+    return best_pairs(np.where(is_telling, merits, -np.inf), field, 3)
 
 
 def has_digits_of(figure: Figure, values: Floats) -> NDArray[np.bool_]:
@@ -143,7 +151,9 @@ def are_comparable(first: Unit, second: Unit) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _derivations(first: Unit, second: Unit, written: Unit, scale: float) -> list[tuple[str, float, Conversion]]:
+def _derivations(
+    first: Unit, second: Unit, written: Unit, scale: float, is_reversed: bool
+) -> list[tuple[str, float, Conversion]]:
     """The derivations that can give the written unit: each with its rescaling of the second operand."""
     names = ["ratio"] if written.dimension != "points" else []
     if are_comparable(first, second):
@@ -152,7 +162,7 @@ def _derivations(first: Unit, second: Unit, written: Unit, scale: float) -> list
     if written.dimension not in (*PROPORTIONS, "multiple"):
         names.append("product")
     found = []
-    for name in names:
+    for name in [name for name in names if name in ORDERED or not is_reversed]:
         rescale, unit = first.combine(SYMBOLS[name], second)
         route = conversion(FRACTION if name == "change" else unit, written, scale)
         if route.clash != "dimension" or (name == "difference" and written.dimension not in PROPORTIONS):
@@ -161,40 +171,43 @@ def _derivations(first: Unit, second: Unit, written: Unit, scale: float) -> list
 
 
 def _derive(name: str, first: float, second: float) -> float:
-    if name in ("ratio", "change"):
+    if name in ORDERED:
         return first / second - (name == "change") if second else 0
     return abs(first - second) if name == "difference" else first + second if name == "addition" else first * second
 
 
 def figure_candidates(figure: Figure, field: Field, index: FactIndex, scale: float) -> Iterator[Candidate]:
     units = [unit_of_operand(operand, index) for operand in field.operands]
-    written = abs(figure.value)
 
-    def candidate(name: str, first: int, second: int, value: float, route: Conversion) -> Candidate:
-        factor = route.factor_for(value, written)
-        return Candidate(name, first, second, value * factor, factor, route)
+    def candidate(name: str, number: int, value: float, route: Conversion) -> Candidate:
+        factor = route.factor_for(value, figure.value)
+        return Candidate(name, number, NO_OPERAND, value * factor, factor, route)
 
     for number, (operand, unit) in enumerate(zip(field.operands, units, strict=True)):
         if operand.kind != "count" or (figure.unit == NO_UNIT and not figure.decimals):
             route = conversion(unit, figure.unit, scale)
-            yield candidate("value", number, NO_OPERAND, operand.value, route)
+            yield candidate("value", number, operand.value, route)
             if number < 6 and figure.unit.dimension == "percent" and 0 < operand.value < _whole(unit):
-                yield candidate("remainder", number, NO_OPERAND, _whole(unit) - operand.value, route)
+                yield candidate("remainder", number, _whole(unit) - operand.value, route)
     merits = pair_merits(field, index)
-    for pair in dict.fromkeys(best_pairs(merits, field, BEST_PAIRS) + _telling_pairs(merits, field, figure)):
-        for first, second in (pair, pair[::-1]):
-            for name, rescale, route in _derivations(units[first], units[second], figure.unit, scale):
-                if first == pair[0] or name in ("ratio", "change"):
-                    value = _derive(name, field.operands[first].value, field.operands[second].value * rescale)
-                    found = candidate(name, first, second, value, route)
-                    if _is_in_reach(abs(found.value), figure, name):
-                        yield found
+    pairs = dict.fromkeys(best_pairs(merits, field, BEST_PAIRS) + _telling_pairs(merits, field, figure))
+    yield from _derived(figure, pairs, field.values.tolist(), units, scale)
 
 
-def _is_in_reach(value: float, figure: Figure, name: str) -> bool:
+def _derived(
+    figure: Figure, pairs: Iterable[tuple[int, int]], values: Sequence[float], units: Sequence[Unit], scale: float
+) -> Iterator[Candidate]:
+    """Those that come within reach of the figure; a difference may also be off by a scale word."""
     written = abs(figure.value)
-    slips = (1, 1e3, 1e-3) if name == "difference" and figure.unit.scale != 1 else (1,)
-    return any(written / WIDEST_MISS <= value * slip <= written * WIDEST_MISS for slip in slips)
+    low, high, is_scaled = written / WIDEST_MISS, written * WIDEST_MISS, figure.unit.scale != 1
+    for pair in pairs:
+        for first, second, is_reversed in ((*pair, False), (*pair[::-1], True)):
+            for name, rescale, route in _derivations(units[first], units[second], figure.unit, scale, is_reversed):
+                value = _derive(name, values[first], values[second] * rescale)
+                factor = route.factor_for(value, written)
+                size, may_slip = abs(value * factor), is_scaled and name == "difference"
+                if low <= size <= high or (may_slip and (low <= size * 1e3 <= high or low <= size * 1e-3 <= high)):
+                    yield Candidate(name, first, second, value * factor, factor, route)
 
 
 def _whole(unit: Unit) -> int:

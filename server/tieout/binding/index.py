@@ -6,22 +6,20 @@ nested, wide and long forms of the same data give the same descriptors.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tieout.binding.arrays import Flags, Floats, Ints, distinct, numbered, places_in_runs
 from tieout.binding.labels import Label, LabelWord, read_label
 from tieout.facts.factset import FactSet
 from tieout.facts.model import Fact
 from tieout.language.periods import is_period
-from tieout.language.units import Unit
 
-Ints = NDArray[np.intp]
-Floats = NDArray[np.float64]
 MOST_TERMS = 24  # of one fact
 LARGEST_POOL = 1500  # facts that are scored for one mention
 LARGEST = 1e60  # beyond which no prose writes a value, and products would overflow
@@ -40,6 +38,19 @@ class Descriptor:
     roles: frozenset[str] = frozenset()
 
 
+class Texts(NamedTuple):
+    """The labels or the notes of all facts, one after the other."""
+
+    distinct: list[str]
+    numbers: Ints  # among the distinct ones
+    owners: Ints
+
+    @classmethod
+    def of(cls, by_fact: Sequence[tuple[str, ...]]) -> Texts:
+        numbers, owners = numbered([*chain.from_iterable(by_fact)]), np.arange(len(by_fact))
+        return cls(*numbers, owners.repeat(np.fromiter(map(len, by_fact), np.intp)))
+
+
 class FactIndex:
     def __init__(self, facts: FactSet, language: str) -> None:
         self.language = language
@@ -48,15 +59,15 @@ class FactIndex:
         self._words: list[LabelWord] = []
         self._terms: dict[tuple[str, bool], int] = {}
         self.descriptors = [Descriptor([], np.empty(0, np.intp), is_optional=True)]  # 0 pads the matrix
+        self.label_texts = Texts.of([fact.labels for fact in self.facts])
         self._describe()
         self._date_descriptors()
         self.values: Floats = np.array([f.value if type(f.value) is float else np.nan for f in self.facts], np.float64)
         self.is_number = (np.abs(self.values) < LARGEST) & ((np.abs(self.values) > 1 / LARGEST) | (self.values == 0))
-        unit_ids: dict[Unit, int] = {}
-        self.unit_ids: Ints = np.array([unit_ids.setdefault(f.unit, len(unit_ids)) for f in self.facts], np.intp)
-        self.units = list(unit_ids)
+        self.units, self.unit_ids = numbered([fact.unit for fact in self.facts])
         self.required = np.array([not each.is_optional for each in self.descriptors])
-        self._unnamed_cost = UNNAMED_COST * self.required[self.matrix].sum(axis=1)
+        self._columns = self.matrix.T.copy()  # NumPy sums long rows far quicker than short ones
+        self.unnamed_cost: Floats = UNNAMED_COST * self.required[self._columns].sum(axis=0)
 
     @cached_property
     def number_of(self) -> dict[Fact, int]:
@@ -69,16 +80,20 @@ class FactIndex:
                 self._words.append(word)
         return [self._terms[word.term, is_note] for word in label.words]
 
+    def _terms_of(self, texts: Texts, is_note: bool) -> Ints:
+        """Two rows, with a column for each word of each fact's texts: the fact, and the term."""
+        spelled = [self._term_ids(text, is_note)[:MOST_TERMS] for text in texts.distinct]
+        lengths = np.array([*map(len, spelled)], np.intp)
+        starts, every = lengths.cumsum() - lengths, np.array([*chain.from_iterable(spelled)], np.intp)
+        uses = np.arange(len(texts.numbers)).repeat(lengths[texts.numbers])
+        return np.array([texts.owners[uses], every[starts[texts.numbers[uses]] + places_in_runs(uses)]])
+
     def _describe(self) -> None:
-        of_label = {text: self._term_ids(text, False) for text in dict.fromkeys(chain(*(f.labels for f in self.facts)))}
-        of_notes = {
-            notes: [term for text in notes for term in self._term_ids(text, True)]
-            for notes in dict.fromkeys(fact.notes for fact in self.facts)
-        }
-        bags = [[*chain(*map(of_label.__getitem__, f.labels)), *of_notes[f.notes]][:MOST_TERMS] for f in self.facts]
-        count = max(len(bags), 1)
-        owners = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
-        terms, owners = np.divmod(np.unique(np.fromiter(chain(*bags), np.intp, len(owners)) * count + owners), count)
+        notes = Texts.of([fact.notes for fact in self.facts])
+        owners, terms = np.hstack([self._terms_of(self.label_texts, False), self._terms_of(notes, True)])
+        order, count = owners.argsort(kind="stable"), max(len(self.facts), 1)
+        kept = order[places_in_runs(owners[order]) < MOST_TERMS]
+        terms, owners = np.divmod(distinct(terms[kept] * count + owners[kept]), count)
         starts = np.searchsorted(terms, np.arange(len(self._words) + 1)).tolist()
         by_extent: dict[tuple[bytes, bool, str], int] = {}
         self.of_term: dict[tuple[str, bool], int] = {}
@@ -100,7 +115,7 @@ class FactIndex:
         numbers = np.repeat(np.arange(len(self.descriptors)), [len(each.facts) for each in self.descriptors])
         order = np.argsort(owners, kind="stable")
         owners, numbers = owners[order], numbers[order]
-        columns = np.arange(len(owners)) - np.searchsorted(owners, owners)
+        columns = places_in_runs(owners)
         self.matrix: Ints = np.zeros((len(self.facts), columns.max(initial=0) + 1), np.intp)
         self.matrix[owners, columns] = numbers
 
@@ -121,11 +136,16 @@ class FactIndex:
 
     def with_role(self, role: str) -> Ints:
         """The facts whose key has a word in this role."""
-        return np.unique(
+        return distinct(
             np.concatenate(
                 [each.facts for each in self.descriptors if not each.words or (role in each.roles and not each.is_note)]
             )
         )
+
+    def have(self, facts: Ints, descriptors: Sequence[int]) -> Flags:
+        """A row for each descriptor: which of the facts have it."""
+        found: Flags = (self._columns.take(facts, axis=1)[:, None] == np.array(descriptors)[:, None]).any(axis=0)
+        return found
 
     def roles_of(self, descriptors: Iterable[int]) -> frozenset[str]:
         return frozenset[str]().union(*(self.descriptors[each].roles for each in descriptors))
@@ -148,11 +168,11 @@ class FactIndex:
                 break
             extents.append(extent)
             size += len(extent)
-        return np.unique(np.concatenate(extents))
+        return extents[1] if len(extents) == 2 else distinct(np.concatenate(extents))
 
     def scores(self, facts: Ints, salience: dict[int, float]) -> Floats:
         """A rough measure of how well each fact is named. It only picks what the model gets to see."""
         weights = np.zeros(len(self.descriptors))
-        weights[list(salience)] = list(salience.values())
-        scores: Floats = weights[self.matrix[facts]].sum(axis=1) - self._unnamed_cost[facts]
+        weights.put(list(salience), list(salience.values()))
+        scores: Floats = weights.take(self._columns.take(facts, axis=1)).sum(axis=0) - self.unnamed_cost.take(facts)
         return scores

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tieout.binding.index import FactIndex
@@ -15,7 +15,7 @@ from tieout.binding.labels import Label, read_label
 from tieout.language.lexicon import languages, lexicon
 from tieout.language.phrases import Phrases, fold
 from tieout.language.tokens import Tokens
-from tieout.language.vocabulary import vocabulary
+from tieout.language.vocabulary import Vocabulary, vocabulary
 
 
 class Way(IntEnum):
@@ -38,6 +38,7 @@ SHORTEST_PART = 4  # of a compound
 USUAL_ALPHA = 0.05
 LONGEST_INITIALS = 5
 MOST_GUESSES = 12  # descriptors that a word may loosely name before that says nothing
+SKELETON = re.compile("[a-z][^aeiou0-9]{2,4}")  # "mgmt"
 FOREIGN_KEYS = 0.3  # where fewer of the keys' words are known, they are in another language
 
 
@@ -49,7 +50,7 @@ class Hit(NamedTuple):
 
 def _spelling(word: str) -> str:
     """Keys write ä as ae or as a."""
-    return re.sub("([aou])e", r"\1", fold(word))
+    return fold(word).replace("ae", "a").replace("oe", "o").replace("ue", "u")
 
 
 class Names:
@@ -75,9 +76,12 @@ class Names:
                 self._own_terms.add(" ".join(term for token in tokens.items for term in token.terms), named)
         levels = [index.values[each.facts[0]] for each in index.descriptors if "alpha" in each.roles]
         self.alpha = next((float(level) for level in levels if 0 < level <= 0.1), USUAL_ALPHA)
-        self._long_words = [word for word in self._written if len(word) > SHORTEST_PART + 2]
-        self._skeletons = [word for word in self._written if re.fullmatch("[a-z][^aeiou0-9]{2,4}", word)]
+        self._by_inner_part: dict[str, list[str]] = defaultdict(list)
+        self._skeletons: dict[str, list[str]] = defaultdict(list)  # by their first letter
+        self._starts_of_short: set[str] = set()
+        self._index_spellings()
         self.of_word = lru_cache(maxsize=1 << 15)(self._of_word)
+        self._may_start_concept = lru_cache(maxsize=1 << 15)(self._has_concept_from)
 
     def _index_words(self) -> None:
         for number, descriptor in enumerate(self.index.descriptors):
@@ -92,6 +96,15 @@ class Names:
                     if count := lexicon("en").numbers.at([spelling], 0):
                         self._exact[f"#{count[1]}"].add(number)
                     self._by_start[spelling[:3]].add(spelling)
+
+    def _index_spellings(self) -> None:
+        for word in self._written:
+            for start in range(1, len(word) - SHORTEST_PART + 1) if len(word) > SHORTEST_PART + 2 else ():
+                self._by_inner_part[word[start : start + SHORTEST_PART]].append(word)
+            if SKELETON.fullmatch(word):
+                self._skeletons[word[0]].append(word)
+            if len(word) <= LONGEST_INITIALS + 1:
+                self._starts_of_short.update(accumulate(word))
 
     def _index_labels(self) -> None:
         english = vocabulary("en")
@@ -142,13 +155,15 @@ class Names:
         spelling, ways = _spelling(word), dict[int, Way]()
         compounds = [self._written.get(part, ()) for part in _parts(spelling)]
         if len(stem := _spelling(self.lexicon.stem(word))) >= SHORTEST_PART:
-            compounds += [self._written[longer] for longer in self._long_words if stem in longer[1:]]
+            holding = self._by_inner_part.get(stem[:SHORTEST_PART], ())
+            compounds += [self._written[longer] for longer in holding if stem in longer[1:]]
         if self.lexicon.compounds:
             compounds += [self._concepts.get(concept, ()) for concept in self._concepts_within(word, self.lexicon.code)]
         shortened = [
             self._written[other] for other in self._by_start.get(spelling[:3], ()) if _begin_alike(spelling, other)
         ]
-        shortened += [self._written[other] for other in self._skeletons if _is_skeleton(other, spelling)]
+        skeletons = self._skeletons.get(spelling[:1], ())
+        shortened += [self._written[other] for other in skeletons if _is_skeleton(other, spelling)]
         for way, found in ((Way.COMPOUND, compounds), (Way.ABBREVIATION, shortened)):
             if len(numbers := set[int]().union(*found)) <= MOST_GUESSES:
                 ways |= dict.fromkeys(numbers, way)
@@ -161,9 +176,10 @@ class Names:
     def hits(self, tokens: Tokens) -> list[Hit]:
         """In order of position, with the best way for each word and descriptor."""
         best: dict[tuple[int, int], Way] = {}
-        for position, number, way in (*self._word_hits(tokens), *self._phrase_hits(tokens), *self._initials(tokens)):
-            if way <= best.get((position, number), way):
-                best[position, number] = way
+        for find in (self._word_hits, self._phrase_hits, self._own_term_hits, self._initials):
+            for position, number, way in find(tokens):
+                if way <= best.get((position, number), way):
+                    best[position, number] = way
         return [Hit(*where, way) for where, way in sorted(best.items())]
 
     def _word_hits(self, tokens: Tokens) -> Iterator[tuple[int, int, Way]]:
@@ -185,12 +201,17 @@ class Names:
         for words, known in self.vocabularies:
             stems = [words.stem(token.text) for token in tokens.items]
             for start, stem in enumerate(stems):
-                for end, sense in known.at(stems, start) if stem in known.senses else ():
+                for end, sense in known.at(stems, start) if self._may_start_concept(known, stem) else ():
                     for position in range(start, end) if sense.concept in self._concepts else ():
                         if tokens.items[position].terms or sense.rest:
                             way = Way.HINT if sense.is_hint else Way.SYNONYM
                             yield from ((position, number, way) for number in self._concepts[sense.concept])
-        content = [position for position, token in enumerate(tokens.items) if token.terms]
+
+    def _has_concept_from(self, known: Vocabulary, stem: str) -> bool:
+        return any(sense.concept in self._concepts for sense in known.senses.get(stem, ()))
+
+    def _own_term_hits(self, tokens: Tokens) -> Iterator[tuple[int, int, Way]]:
+        content = [position for position, token in enumerate(tokens.items) if token.terms] if self._own_terms else []
         terms = [tokens.items[position].terms[0] for position in content]
         for start in range(len(terms)):
             for end, numbers in self._own_terms.all_at(terms, start):
@@ -199,10 +220,12 @@ class Names:
     def _initials(self, tokens: Tokens) -> Iterator[tuple[int, int, Way]]:
         items = tokens.items
         for start, first in enumerate(items):
-            if first.kind != "word" or not first.terms:
+            if first.kind != "word" or not first.terms or tokens.words[start][0] not in self._starts_of_short:
                 continue
             every = content = tokens.words[start][0]
             for position in range(start + 1, min(start + LONGEST_INITIALS + 1, len(items))):
+                if every not in self._starts_of_short and content not in self._starts_of_short:
+                    break
                 token, letter = items[position], tokens.words[position][0]
                 if token.kind != "word":
                     if letter == "-":

@@ -7,9 +7,10 @@ from itertools import takewhile
 
 import numpy as np
 
+from tieout.binding.arrays import Floats
 from tieout.binding.candidate_features import Table
 from tieout.binding.candidates import has_digits_of
-from tieout.binding.index import Descriptor, Floats
+from tieout.binding.index import Descriptor
 from tieout.binding.names import Way
 from tieout.binding.operands import Operand
 from tieout.binding.plain import PLAIN, is_implied

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tieout.binding.index import FactIndex, Ints
+from tieout.binding.arrays import Ints
+from tieout.binding.index import FactIndex
 from tieout.binding.labels import read_label
 from tieout.language.lexicon import lexicon
 from tieout.language.phrases import Phrases

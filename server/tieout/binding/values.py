@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.binding.index import FactIndex, Floats, Ints
+from tieout.binding.arrays import Floats, Ints
+from tieout.binding.index import FactIndex
 from tieout.claims.agreement import accepted_range
 from tieout.language.conversion import conversion
 from tieout.language.figures import Figure

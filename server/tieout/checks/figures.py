@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tieout.binding.arrays import Floats
 from tieout.binding.binder import Binder, Question, anchor_from, odds_of
 from tieout.binding.candidate_features import Table
 from tieout.binding.candidates import NOTHING
 from tieout.binding.context import Site
-from tieout.binding.index import Floats
 from tieout.binding.plain import PLAIN, plainly_named
 from tieout.binding.sentences import Anchor
 from tieout.checks.figure_outcomes import FigureOutcomes

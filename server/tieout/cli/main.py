@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run_in_terminal(arguments: argparse.Namespace) -> int:
     # Nearly all that a command builds lives to its end, so looking for garbage is wasted time.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(2_000_000, 4, 4)
     atexit.register(gc.freeze)
     from tieout.cli.terminal import NOT_CHECKED, CommandError, tell
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -29,10 +30,14 @@ class Conversion(NamedTuple):
         factors = self.factors_for(value)
         if len(factors) == 1 or not value or not written:
             return factors[0]
-        wanted = abs(written / value)
-        return min(
-            factors, key=lambda each: max(each / wanted, wanted / each) * (1 if each == factors[0] else LESS_PLAIN)
-        )
+        wanted, best, least = abs(written / value), factors[0], math.inf
+        for factor in factors:
+            gap = (factor / wanted if factor > wanted else wanted / factor) * (
+                LESS_PLAIN if factor != factors[0] else 1
+            )
+            if gap < least:
+                best, least = factor, gap
+        return best
 
 
 @lru_cache(maxsize=1 << 14)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from tieout.language.figures import Figure, Hedge
+from tieout.language.lexicon import Lexicon
 from tieout.language.names import is_name, may_be_name, numbers_a_section
 from tieout.language.numerals import Numeral, read_numeral
 from tieout.language.periods import YEAR
@@ -15,6 +17,7 @@ from tieout.language.units import NO_UNIT, PROPORTIONS, Unit, symbols, unit_word
 MINUS = ("-", "−", "–")
 HEDGES: tuple[Hedge, ...] = get_args(Hedge)[1:]
 LARGEST_TENTATIVE_WORD = 12
+UNIT_REACH = 5  # tokens between digits and their unit, at most
 METRE = "metres"
 
 
@@ -27,17 +30,24 @@ class Placed(NamedTuple):
 
 def read_figures(tokens: Tokens, decimal_mark: str, *, in_heading: bool = False) -> list[Placed]:
     """The figures in order. Their tokens become kind "figure"; periods must be marked already."""
-    reader, placed, position = _Reader(tokens, decimal_mark), [], 0
-    while position < len(tokens):
-        found = None if position == 0 and numbers_a_section(tokens, in_heading) else reader.read(position)
-        if found:
+    reader, placed = _Reader(tokens, decimal_mark), []
+    for position, (first, word) in enumerate(zip(tokens.items, tokens.words, strict=True)):
+        may_be_figure = first.kind in ("number", "period") or (first.kind == "word" and _counts(word, tokens.lexicon))
+        if not may_be_figure or (position == 0 and numbers_a_section(tokens, in_heading)):
+            continue
+        if found := reader.read(position):
             placed.append(found)
             for token in tokens.items[found.first : found.end]:
                 token.kind = "figure"
-        position = found.end if found else position + 1
     for index in reversed(range(len(placed) - 1)):
         placed[index] = _share_unit(tokens, placed[index], placed[index + 1])
     return placed
+
+
+@lru_cache(maxsize=1 << 15)
+def _counts(word: str, words: Lexicon) -> bool:
+    """Whether a number or a fraction may start with this word."""
+    return bool(words.fractions.starting_with(word) or words.numbers.starting_with(word))
 
 
 def _share_unit(tokens: Tokens, first: Placed, second: Placed) -> Placed:
@@ -67,6 +77,8 @@ class _Reader:
         is_year = token.kind == "period" and YEAR.fullmatch(token.text) is not None
         if token.kind != "number" and not is_year:
             return None
+        if is_year and not self._may_have_unit(position):
+            return None
         numeral = read_numeral(token.text, self.decimal_mark)
         placed = numeral and self._dress(position, position + 1, numeral)
         if not placed:
@@ -74,6 +86,11 @@ class _Reader:
         if is_year and (not placed.figure.unit_span or placed.figure.unit.dimension == "time"):
             return None
         return None if is_name(self.tokens, *placed) else placed
+
+    def _may_have_unit(self, number: int) -> bool:
+        """Spares most years the trouble of being read as a figure."""
+        near = self.tokens.words[max(0, number - UNIT_REACH) : number + 1 + UNIT_REACH]
+        return "m" in near or "p" in near or any(map(self.units.starting_with, near))
 
     def _read_words(self, position: int) -> Placed | None:
         tokens = self.tokens

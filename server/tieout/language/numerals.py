@@ -9,6 +9,7 @@ from typing import NamedTuple
 LONGEST_NUMERAL = 40
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d\d)*(,)\d{3}|(\D)\d{3}(?:\2\d{3})*)")
 EXPONENT = re.compile(r"[eE](?=[-+−]?\d)|\s?[×x·]\s?10")
+NOT_A_DIGIT = re.compile("[^0-9]")
 PLAIN_EXPONENT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
 COMMA_DECIMALS = re.compile(r"(?<![\d.,])\d+,\d\d?(?![\d,.]\d|\d)")
 POINT_DECIMALS = re.compile(r"(?<![\d.,])\d+\.\d\d?(?![\d,.]\d|\d|\.)")
@@ -38,7 +39,7 @@ def read_numeral(text: str, usual_mark: str) -> Numeral | None:
         grouped = GROUPED.fullmatch(whole)
     if abs(power) > 100 or mark in whole or not (grouped or f"0{whole}".isdecimal()) or not f"0{fraction}".isdecimal():
         return None
-    value = float(f"0{re.sub(r'[^0-9]', '', whole)}.{fraction}e{power}") if digits.isascii() or grouped else 0.0
+    value = float(f"0{NOT_A_DIGIT.sub('', whole)}.{fraction}e{power}") if digits.isascii() or grouped else 0.0
     return Numeral(value, len(fraction) - power, mark, (grouped[1] or grouped[2]) if grouped else "")
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
+from tieout.language.lexicon import Lexicon
 from tieout.language.tokens import Tokens
 
 YEAR = re.compile(r"(?:19|20)\d\d")
@@ -29,19 +31,23 @@ def preceding(term: str) -> str:
 
 def mark_periods(tokens: Tokens, *, in_label: bool = False) -> None:
     """Turn the tokens of each period into kind "period", with the terms on the first."""
-    position = 0
-    while position < len(tokens):
-        kind = tokens.items[position].kind
-        read = _from_number if kind == "number" else _from_word if kind == "word" else None
-        found = read(tokens, position, in_label) if read else None
-        if not found:
-            position += 1
+    for position, first in enumerate(tokens.items):
+        if first.kind == "number":
+            found = _from_number(tokens, position, in_label)
+        elif first.kind == "word" and _may_start_period(tokens.words[position], tokens.lexicon):
+            found = _from_word(tokens, position, in_label)
+        else:
             continue
-        end, terms = found
-        for token in tokens.items[position:end]:
-            token.kind, token.terms = "period", ()
-        tokens.items[position].terms = terms
-        position = end
+        if found:
+            for token in tokens.items[position : found[0]]:
+                token.kind, token.terms = "period", ()
+            first.terms = found[1]
+
+
+@lru_cache(maxsize=1 << 15)
+def _may_start_period(word: str, words: Lexicon) -> bool:
+    is_listed = words.ordinals.starting_with(word) or words.calendar.starting_with(word)
+    return bool(is_listed) or word[-1].isdigit() or word == "fy"
 
 
 def _joined(tokens: Tokens, position: int) -> str:

@@ -34,17 +34,23 @@ class Phrases(Generic[T]):
 
     def __init__(self) -> None:
         self._by_first: dict[str, list[tuple[tuple[str, ...], T]]] = {}
+        self._has_endings = False
         self.starting_with = lru_cache(maxsize=1 << 15)(self._starting_with)
+
+    def __bool__(self) -> bool:
+        return bool(self._by_first)
 
     def add(self, phrases: str, value: T) -> None:
         for phrase in split_list(phrases):
             first, *rest = fold(phrase).split()
             self._by_first.setdefault(first, []).append((tuple(rest), value))
+            self._has_endings |= first[-1] == "*"
 
     def _starting_with(self, word: str) -> list[tuple[tuple[str, ...], T]]:
-        stems = (word[: len(word) - cut] + "*" for cut in range(min(LONGEST_ENDING + 1, len(word))))
-        entries = [entry for first in (word, *stems) for entry in self._by_first.get(first, ())]
-        return sorted(entries, key=lambda entry: -len(entry[0]))
+        entries = [*self._by_first.get(word, ())]
+        for cut in range(min(LONGEST_ENDING + 1, len(word))) if self._has_endings else ():
+            entries += self._by_first.get(word[: len(word) - cut] + "*", ())
+        return sorted(entries, key=lambda entry: -len(entry[0])) if entries else entries
 
     def all_at(self, words: Sequence[str], start: int) -> Iterator[tuple[int, T]]:
         """The end and value of each phrase that begins here, the longest first."""
@@ -54,4 +60,5 @@ class Phrases(Generic[T]):
                 yield end, value
 
     def at(self, words: Sequence[str], start: int) -> tuple[int, T] | None:
-        return next(self.all_at(words, start), None)
+        may_begin = start < len(words) and self.starting_with(words[start])
+        return next(self.all_at(words, start), None) if may_begin else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tieout.language.lexicon import Lexicon
 from tieout.language.phrases import fold
@@ -22,6 +23,7 @@ TOKEN = re.compile(
 LABEL_SEAM = re.compile(
     r"(?<=[a-z]{2})(?=[A-Z])|(?<=\d)(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|\b(?<=n)(?=[A-Z])|(?<=[a-zA-Z]{3})(?=(?:19|20)\d\d)"
 )
+POWER_UNIT = re.compile(r"\b[kMGT]W[hp]\b")
 PLAIN_MARKS = str.maketrans("‐‑’", "--'")
 NO_ROLES: frozenset[str] = frozenset()
 
@@ -36,25 +38,40 @@ class Token:
     roles: frozenset[str] = NO_ROLES
 
 
+@lru_cache(maxsize=1 << 15)
+def _look_up(kind: str, written: str, lexicon: Lexicon) -> tuple[str, tuple[str, ...], frozenset[str], bool]:
+    """A token's plain spelling, terms and own roles, and whether it may start a longer phrase that has a role."""
+    word = fold(written).translate(PLAIN_MARKS)
+    is_content = kind == "word" and word not in lexicon.stop
+    terms = (word,) if kind == "number" else (lexicon.stem(written),) if is_content else ()
+    phrases = lexicon.roles.starting_with(word)
+    if not phrases:
+        return word, terms, NO_ROLES, False
+    return word, terms, frozenset(role for rest, role in phrases if not rest), any(rest for rest, _ in phrases)
+
+
 class Tokens:
     def __init__(self, text: str, lexicon: Lexicon, start: int = 0, end: int | None = None) -> None:
         self.text = text
         self.lexicon = lexicon
-        found = TOKEN.finditer(text, start, len(text) if end is None else end)
-        self.items = [Token(match.lastgroup or "", match[0], *match.span()) for match in found]
-        self.words = [fold(token.text).translate(PLAIN_MARKS) for token in self.items]
-        for position, (token, word) in enumerate(zip(self.items, self.words, strict=True)):
-            if token.kind == "number":
-                token.terms = (word,)
-            elif token.kind == "word" and word not in lexicon.stop:
-                token.terms = (lexicon.stem(token.text),)
-            if lexicon.roles.starting_with(word):
-                self._mark_roles(position)
+        self.items: list[Token] = []
+        self.words: list[str] = []
+        phrase_starts = []
+        for match in TOKEN.finditer(text, start, len(text) if end is None else end):
+            kind, written = match.lastgroup or "", match[0]
+            word, terms, roles, may_go_on = _look_up(kind, written, lexicon)
+            if may_go_on:
+                phrase_starts.append(len(self.words))
+            self.items.append(Token(kind, written, match.start(), match.end(), terms, roles))
+            self.words.append(word)
+        for position in phrase_starts:
+            self._mark_roles(position)
 
     def _mark_roles(self, position: int) -> None:
         for end, role in self.lexicon.roles.all_at(self.words, position):
             for token in self.items[position:end]:
-                token.roles |= {role}
+                if role not in token.roles:
+                    token.roles |= {role}
 
     def __len__(self) -> int:
         return len(self.items)
@@ -79,5 +96,5 @@ class Tokens:
 
 def label_tokens(label: str, lexicon: Lexicon) -> Tokens:
     """Tokens of a key or header, with camelCase and glued years taken apart."""
-    kept_whole = re.sub(r"\b([kMGT])W(h|p)\b", lambda unit: unit[0].lower(), label)
+    kept_whole = POWER_UNIT.sub(lambda unit: unit[0].lower(), label) if "W" in label else label
     return Tokens(LABEL_SEAM.sub(" ", kept_whole), lexicon)

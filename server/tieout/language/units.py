@@ -117,16 +117,25 @@ def unit_of(labels: Sequence[str], stated: Sequence[str] = ()) -> Unit:
     ("$", "%", "bps"), a `unit` field, then a corner cell, title row or file-wide unit ("in millions of USD").
     Entries that begin with "*" are file-wide or table-wide and yield to what the labels say.
     """
-    own = [_read(text, True) for text in stated if text and text[0] != "*"]
-    # A currency code that is a whole outer label names a row, as in a table of exchange rates.
-    named = [_read(label, False) for depth, label in enumerate(reversed(labels)) if not (depth and label in symbols())]
-    wide = [_read(text[1:], False) for text in stated if text[:1] == "*"]
-    unscaled = bool(wide) and any(map(_is_unscaled, labels))
-    return _merge(tuple(filter(NO_UNIT.__ne__, own + named)), tuple(wide), unscaled)
+    unscaled = bool(stated) and any(text[:1] == "*" for text in stated) and any(map(_is_unscaled, labels))
+    return _unit_of((*filter(_lends_unit, labels[:-1]), *labels[-1:]), tuple(stated), unscaled)
+
+
+@lru_cache(maxsize=1 << 16)
+def _lends_unit(outer_label: str) -> bool:
+    """A currency code that is a whole outer label names a row, as in a table of exchange rates."""
+    return outer_label not in symbols() and _read(outer_label, False) != NO_UNIT
 
 
 @lru_cache(maxsize=4096)
-def _merge(specific: tuple[Unit, ...], wide: tuple[Unit, ...], unscaled: bool) -> Unit:
+def _unit_of(labels: tuple[str, ...], stated: tuple[str, ...], unscaled: bool) -> Unit:
+    own = [_read(text, True) for text in stated if text and text[0] != "*"]
+    named = [_read(label, False) for label in reversed(labels)]
+    wide = [_read(text[1:], False) for text in stated if text[:1] == "*"]
+    return _merge([each for each in own + named if each != NO_UNIT], wide, unscaled)
+
+
+def _merge(specific: Sequence[Unit], wide: Sequence[Unit], unscaled: bool) -> Unit:
     vague = ("", "fraction", AMBIGUOUS)
     unit = next((each for each in specific if each.dimension not in vague), specific[0] if specific else NO_UNIT)
     if unit.dimension not in ("money", *vague):
@@ -153,10 +162,29 @@ def _all_scales() -> dict[str, float]:
     }
 
 
+def _unit_tokens(text: str) -> Tokens:
+    return label_tokens(THOUSANDS.sub(" thousand ", text), lexicon("en"))
+
+
+@lru_cache(maxsize=1 << 16)
+def _may_speak_of_units(part: str) -> bool:
+    """The keys of a flat file are all different, but their parts are few."""
+    units, roles = unit_words(*languages()), lexicon("en").roles
+    return any(
+        word in _all_scales()
+        or GLUED_MONEY.fullmatch(word)
+        or units.starting_with(word)
+        or any(role == "fraction" for _, role in roles.starting_with(word))
+        for word in _unit_tokens(part).words
+    )
+
+
 @lru_cache(maxsize=1 << 16)
 def _read(text: str, is_unit: bool) -> Unit:
     """The unit in one label. With `is_unit` the whole text is known to be one, so short symbols count anywhere."""
-    tokens = label_tokens(THOUSANDS.sub(" thousand ", text), lexicon("en"))
+    if not any(map(_may_speak_of_units, text.split("_"))):
+        return NO_UNIT
+    tokens = _unit_tokens(text)
     words, unit, scale, position = tokens.words, NO_UNIT, 1.0, 0
     rate = None
     while position < len(words):
