@@ -96,6 +96,26 @@ REVENUE = "Revenue was $48.2 million."
         ("We made a net loss of $1.2M.", HEATING, {"net_result_usd": 1200000}, "sign"),
         ("We have over 12,000 active customers.", HEATING, {"active_customers": 9400}, "hedged"),
         ("The median LCOH of the chosen option is 75.2.", HEATING, FLIPPED, "choice has changed"),
+        ("Last year churn was 3.2%.", HEATING, {"churn_rate": 0.041}, "earlier time"),
+        ("The target for churn is 3.2%.", HEATING, {"churn_rate": 0.041}, "a target"),
+        ('"Churn was 3.2%", she said.', HEATING, {"churn_rate": 0.041}, "a quotation"),
+        ("If churn stays at 3.2%, all is well.", HEATING, {"churn_rate": 0.041}, "a hypothetical"),
+        ("Churn was 3.2%.", HEATING, {"churn_rate": 3.4}, "scale"),
+        (REVENUE, HEATING, {"revenue_usd": 49.1}, "scale"),
+        (REVENUE, HEATING | {"snapshot": "2025-06"}, {"snapshot": "2025-07", "revenue_usd": 5.1e7}, "snapshot"),
+        (
+            REVENUE,
+            {"revenue_usd": 48213000, "previous_revenue_usd": 45100000},
+            {"revenue_usd": 5.1e7, "previous_revenue_usd": 48213000},
+            "moved to previous_revenue_usd",
+        ),
+        (f"# ST010\n\n{REVENUE}", HEATING | {"site_id": "ST010"}, {"site_id": "ST011", "revenue_usd": 5.1e7}, "ST011"),
+        (
+            "The top model reaches a score of 91.2.",
+            {"Alpha": {"score": 91.2}, "Beta": {"score": 88.4}},
+            {"Alpha": {"score": 90.2}, "Beta": {"score": 93.4}},
+            "rank has changed",
+        ),
     ],
 )
 def test_what_is_not_certain_is_stale_but_not_updated(text, old, change, why):
@@ -104,6 +124,20 @@ def test_what_is_not_certain_is_stale_but_not_updated(text, old, change, why):
     assert finding.code == "stale"
     assert why in " ".join([finding.message, *(fix.title for fix in finding.fixes)])
     assert checked.refreshed == text
+
+
+@pytest.mark.parametrize("text", ["Churn rose from 3.2% to 4.1%.", "| | Old | New |\n|-|-|-|\n| Churn | 3.2% | 4.1% |"])
+def test_a_comparison_with_the_earlier_value_is_kept(text):
+    assert check(HEATING | {"churn_rate": 0.041}, text, HEATING).refreshed == text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "key"),
+    [("The target for churn is {}%.", "churn_target"), ("Last year churn was {}%.", "churn_last_year")],
+)
+def test_a_target_or_an_earlier_value_that_the_data_holds_is_updated(sentence, key):
+    old = {"churn_rate": 0.055, key: 0.032}
+    assert check(old | {key: 0.029}, sentence.format(3.2), old).refreshed == sentence.format(2.9)
 
 
 def test_the_time_of_the_run_is_no_period():

@@ -86,7 +86,7 @@ def doubt_about_subject(
     `choices` are the old and new values of a choice that flipped. Ranks that start at a `worded` offset are claims.
     """
     reading = earlier.read(block.passage)
-    number = _sentence_of(reading, claim)
+    number = sentence_of(reading, claim)
     sentence, carried = reading.sentences[number], reading.carried[number]
     ranks = (each for each in sentence.mentions if each.cue and each.cue.family == "superlative")
     if isinstance(claim.expression, Ref) and any(block.to_source(each.span).start not in worded for each in ranks):
@@ -107,7 +107,7 @@ def doubt_about_subject(
     return ""
 
 
-def _sentence_of(reading: Reading, claim: Claim) -> int:
+def sentence_of(reading: Reading, claim: Claim) -> int:
     assert claim.figure
     return bisect_right(reading.sentences, claim.figure.span.start, key=lambda sentence: sentence.span.start) - 1
 
@@ -115,7 +115,7 @@ def _sentence_of(reading: Reading, claim: Claim) -> int:
 def naming_lead(checker: PassageChecker, passage: Passage, claim: Claim, others: Sequence[Fact]) -> float:
     """How much better the words name a figure's facts than these others, whatever the values are."""
     index, reading = checker.binder.index, checker.read(passage)
-    figures = reading.sentences[_sentence_of(reading, claim)].figures
+    figures = reading.sentences[sentence_of(reading, claim)].figures
     salience = next((each.salience for each in figures if claim.figure and each.span == claim.figure.span), {})
     sides = [[index.number_of[fact] for fact in side if fact in index.number_of] for side in (claim.facts, others)]
     own, other = (float(index.scores(np.array(side), salience).mean()) if all(sides) else 0 for side in sides)

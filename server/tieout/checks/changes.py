@@ -22,17 +22,32 @@ from tieout.claims.expressions import Expression, keys_of, show, with_keys
 from tieout.edits.figures import restate, write_exact
 from tieout.facts import keys
 from tieout.facts.factset import FactSet
-from tieout.facts.model import Fact
+from tieout.facts.model import Fact, Value
 from tieout.facts.vocabulary import DESCRIPTION, METADATA, PERIOD, role_name
 from tieout.language.figures import Figure
 from tieout.language.periods import is_period
 
 IMPLIED_SCALES = (1e3, 1e6, 1e9)
 NAMING_SLACK = 1  # how much worse than the best named fact another may be, and still be what was meant
-DATING = PERIOD | {"as", "asof", "season", "zeitraum", "stichtag", "čtvrtletí", "obdobi"}
+DATING = PERIOD | {
+    "as",
+    "asof",
+    "season",
+    "zeitraum",
+    "stichtag",
+    "čtvrtletí",
+    "obdobi",
+    "snapshot",
+    "cutoff",
+    "semester",
+}
 QUALIFYING = frozenset({"fiscal", "financial", "reporting", "report", "current", "base", "of", "number"})
 # When the pipeline ran says nothing about the period that it ran for.
 RUN_STAMP = re.compile(r"(?:^|_)(?:run|generated|created|updated|modified|exported|computed|build|timestamp)(?:_|$)")
+SUBJECTS = frozenset({"id", "name", "region", "site", "city", "country", "company", "project", "scenario", "model"})
+RESCALED = (
+    50  # a value that moves this many times over has more likely changed from a fraction to per cent, or the like
+)
 DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d:\d\d")
 
 
@@ -137,6 +152,10 @@ class Changes:
                 continue
             if now.unit != fact.unit and (now.file or now.unit.dimension != fact.unit.dimension):
                 return "its unit has changed"
+            if fact.file and _is_rescaled(fact, now):
+                return "its scale may have changed"
+            if heir := self._heirs.get((fact.file, fact.value)):
+                return f"its value has moved to {heir.key}"
             if now.file.rpartition(".")[0] != fact.file.rpartition(".")[0]:
                 return f"it now comes from {PurePath(now.file).name}"
             if _periods(fact.notes) != _periods(now.notes):
@@ -181,8 +200,37 @@ class Changes:
                 scope = tuple(
                     label for label in fact.labels[:-1] if role_name(label) not in METADATA | DATING | QUALIFYING
                 )
-                moved[fact.file, scope] = f"{fact.key} has changed from {_plain(fact)} to {_plain(now)}"
+                moved[fact.file, scope] = _change_of(fact, now)
         return moved
+
+    @cached_property
+    def _heirs(self) -> dict[tuple[str, Value], Fact]:
+        """Facts such as `revenue_previous`, by their new value: where it was another's, the periods have rolled on."""
+        past = (fact for fact in self.old.facts if isinstance(fact.value, float) and any(map(_is_past, fact.labels)))
+        pairs = ((fact, self.successor(fact)) for fact in past)
+        return {(fact.file, now.value): now for fact, now in pairs if now and now.value and now.value != fact.value}
+
+    @cached_property
+    def overtaken(self) -> frozenset[Fact]:
+        """The earlier facts that were the highest or lowest of their column, and no longer are."""
+        leaders = _extremes(self.new)
+        return frozenset(
+            fact for end, fact in _extremes(self.old).items() if self.successor(fact) is not leaders.get(end)
+        )
+
+    def doubt_about_names(self, text: str) -> str:
+        """Whether a text names what the data was about, and is about no longer."""
+        return next((doubt for name, doubt in self._former_subjects if name.search(text)), "")
+
+    @cached_property
+    def _former_subjects(self) -> list[tuple[re.Pattern[str], str]]:
+        return [
+            (re.compile(rf"(?<!\w){re.escape(_plain(fact))}(?!\w)", re.IGNORECASE), _change_of(fact, now))
+            for fact, now in self._changed
+            if fact.value
+            and role_name(fact.labels[-1]).rpartition("_")[2] in SUBJECTS
+            and all(role_name(label) in METADATA for label in fact.labels[:-1])
+        ]
 
     @cached_property
     def flipped_choices(self) -> frozenset[str]:
@@ -210,6 +258,33 @@ def _well_named_matches(mention: Mention, index: FactIndex) -> list[int]:
         return []
     best = index.scores(index.pool(mention.salience), mention.salience).max(initial=0)
     return list(matches[index.scores(matches, mention.salience) >= best - NAMING_SLACK].tolist())
+
+
+def _is_rescaled(fact: Fact, now: Fact) -> bool:
+    if not (isinstance(fact.value, float) and isinstance(now.value, float) and fact.value and now.value):
+        return False
+    return not 1 / RESCALED < abs(now.value / fact.value) < RESCALED
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_past(label: str) -> bool:
+    return any("earlier" in word.roles for word in read_label(label, "en").words)
+
+
+def _extremes(facts: FactSet) -> dict[tuple[str, str, int], Fact]:
+    """By file, column and direction."""
+    best: dict[tuple[str, str, int], tuple[float, Fact]] = {}
+    for fact in facts.facts:
+        if isinstance(fact.value, float) and len(fact.labels) > 1:
+            for sign in (1, -1):
+                end = (fact.file, fact.labels[-1], sign)
+                if end not in best or sign * fact.value > best[end][0]:
+                    best[end] = (sign * fact.value, fact)
+    return {end: fact for end, (_, fact) in best.items()}
+
+
+def _change_of(fact: Fact, now: Fact) -> str:
+    return f"{fact.key} has changed from {_plain(fact)} to {_plain(now)}"
 
 
 def _plain(fact: Fact) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tieout.binding.reading import Reading
 from tieout.checks.certainty import CLEAR_LEAD, doubt_about_subject, naming_lead
 from tieout.checks.changes import Changes, Revision
+from tieout.checks.history import doubt_about_history
 from tieout.checks.merging import LaterFixes, Stretches, each_alone, start_of
 from tieout.checks.outcome import Outcome, facts_of
 from tieout.checks.prose import PassageChecker
@@ -165,6 +166,7 @@ def _update(document: Document, witness: _Witness, text: str | None, doubt: str)
     if not doubt and not was.cited:
         choices = baseline.changes.flipped_choices
         doubt = doubt_about_subject(baseline.passages, block, was, choices, worded)
+        doubt = doubt or doubt_about_history(baseline.passages, baseline.changes, block.passage, was, text)
     title = f"Update to {text} (check first: {doubt})" if doubt else f"Update to {text}"
     yield Fix(title, block.to_source(was.figure.span), text, safe=not doubt)
 
