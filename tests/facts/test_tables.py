@@ -123,3 +123,22 @@ def test_unit_columns_and_rows():
 
 def test_addresses_count_blank_rows():
     assert facts("a.csv", "Title\n\nsite,,n\nNorth,,4\n").get("North.n").address == (3, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("name,amount\nA,1,234\nB,2,345\n", 2, "more cells than the header"),
+        ("Sales\n\nname,v\na,1\nSmith, J.,2\n", 5, "more cells than the header"),
+        ("name,v\n<<<<<<< HEAD\na,1\n=======\na,2\n>>>>>>> main\n", 2, "merge conflict"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:abc\nsize 1234\n", 1, "Git LFS"),
+    ],
+)
+def test_what_would_be_misread_is_refused(text, line, cause):
+    error = refusal("a.csv", text)
+    assert (error.line, cause in error.cause) == (line, True)
+
+
+@pytest.mark.parametrize("text", ["Sales, by site\nname,v,w\na,1,2\n", "name,v,w\na,1,2,see note\nb,3,4,\n"])
+def test_a_wider_row_that_shifts_nothing_is_read(text):
+    assert list(values("a.csv", text).values())[:2] == [1, 2]

@@ -11,10 +11,11 @@ from functools import partial
 from itertools import chain, islice
 
 from tieout.facts import limits
-from tieout.facts.cells import POINT_IS_USUAL, CellReader
+from tieout.facts.cells import POINT_IS_USUAL, CellReader, is_figure
 from tieout.facts.collector import Collector, Scope
 from tieout.facts.datafile import DataFile
 from tieout.facts.grids import read_grid
+from tieout.facts.headers import Row, has_values
 from tieout.facts.model import Address, DataError, Place
 from tieout.facts.spelling import Spelling
 from tieout.facts.text import Lines, decode_data
@@ -33,12 +34,30 @@ def read_csv(name: str, content: bytes, spelling: Spelling) -> DataFile:
     grid = [[] if _is_comment(row) else row for row, _ in _rows(text, delimiter)]
     if hint:
         grid[0] = []
+    if (overlong := _first_overlong(grid)) is not None:
+        raise DataError(
+            f"this row has more cells than the header; put a value that holds {delimiter!r} in quotation marks, "
+            "or add the missing heading",
+            next(islice(_rows(text, delimiter), overlong, None))[1],
+        )
     cells = CellReader(lambda: chain.from_iterable(grid), spelling, _USUAL_MARKS[delimiter])
     out = Collector(name)
     read_grid(grid, cells, out, Scope())
     if not out.facts:
         raise DataError("the table has no rows of values")
     return out.finish(partial(_Locator, name, text, delimiter))
+
+
+def _first_overlong(grid: list[list[str]]) -> int | None:
+    """A row with a figure beyond the header, as from an unquoted "1,234": its cells stand under the wrong headings."""
+    width = 0  # of the widest header so far
+    for number, row in enumerate(grid):
+        if len(row) > width and any(cells := [*map(str.strip, row)]):
+            if width < 2 or not has_values(Row(number, cells)) or not any(grid[number - 1]):
+                width = len(row)
+            elif any(map(is_figure, cells[width:])):
+                return number
+    return None
 
 
 def _is_comment(row: list[str]) -> bool:

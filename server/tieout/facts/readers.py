@@ -29,6 +29,8 @@ _FORMATS = {
     ".xlsm": "xlsx",
 }
 SUFFIXES = tuple(_FORMATS)
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+_CONFLICT = b"\n<<<<<<< "
 
 
 def read_data(name: str, content: bytes, decimal_mark: str | None = None, date_order: str | None = None) -> DataFile:
@@ -41,6 +43,10 @@ def read_data(name: str, content: bytes, decimal_mark: str | None = None, date_o
             raise DataError(f"the file is larger than {limits.MAX_FILE_BYTES // 2**20} MB, which is the limit")
         if not content.removeprefix(b"\xef\xbb\xbf").strip():
             raise DataError("the file is empty")
+        if content.startswith(_LFS_POINTER):
+            raise DataError("the file is only a Git LFS pointer; run `git lfs pull`")
+        if kind != "xlsx" and (conflict := (b"\n" + content).find(_CONFLICT)) >= 0:
+            raise DataError("the file holds an unresolved merge conflict", content.count(b"\n", 0, conflict) + 1)
         read = getattr(import_module(f"tieout.facts.{kind}_format"), f"read_{kind}")
         with _garbage_collection_paused():
             data: DataFile = read(name, content, Spelling(decimal_mark, date_order))
