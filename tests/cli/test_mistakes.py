@@ -55,3 +55,18 @@ def test_a_number_in_code_font_counts_where_it_meets_a_fact(tieout, tmp_path):
     assert ([claim["verdict"] for claim in document["claims"]], document["findings"]) == (["supported"], [])
     tieout("check --fix --since old.json", {"old.json": {"churn_rate": 0.032}, "kpis.json": {"churn_rate": 0.041}})
     assert (tmp_path / "r.md").read_text() == text.replace("3.2", "4.1")
+
+
+def test_a_citation_that_is_never_closed(tieout):
+    run = tieout("check --format json", {"r.md": LINK + 'Churn was <cite source="churn_rate">3.2%.\n'})
+    assert [code for code, _ in findings(run)] == ["bad-comment"]
+
+
+def test_an_empty_link_is_broken(tieout):
+    run = tieout("check --format json", {"r.md": "<!-- tieout: kpis= -->\n"})
+    assert findings(run) == [("broken-link", "the link names no file")]
+
+
+def test_a_pdf_is_not_read_as_text(tieout):
+    run = tieout("check r.pdf --kpis kpis.json", {"r.pdf": "%PDF-1.4"})
+    assert (run.status, "check its source" in run.out) == (2, True)

@@ -16,6 +16,9 @@ from tieout.prose.readers import read_document
         ("a.html", "<!--tieout:kpis = \"a, b.json\" 'c.csv'-->", ["a, b.json", "c.csv"]),
         ("a.txt", "<!-- tieout: kpis=a.json kpis=out\\b.csv c/*.yaml -->", ["a.json", "out\\b.csv", "c/*.yaml"]),
         ("a.tex", "% tieout: kpis=a_b.json\r\n\\begin{document}\\end{document}", ["a_b.json"]),
+        ("a.rst", "A\n\n.. tieout: kpis=a.json\r\n", ["a.json"]),
+        ("a.md", "<!-- tieout kpis=a.json --> <!-- tieout checks this -->", ["a.json"]),
+        ("a.tex", "% tieout kpis=a.json", ["a.json"]),
         ("a.md", "`<!-- tieout: kpis=a.json -->`\n\n```\n<!-- tieout: kpis=a.json -->\n```", []),
     ],
 )

@@ -32,3 +32,10 @@ def test_plain_text():
 
 def test_syntax_follows_the_suffix():
     assert [syntax_of(name) for name in ("a.Rmd", "b.TEX", "c.adoc", "d")] == ["markdown", "latex", "text", "text"]
+
+
+def test_comments_and_code_in_restructured_text():
+    source = (
+        "A 1\n\n.. private 2\n   3\n\n.. code-block:: r\n\n   x = 4\n\nB::\n\n   5\n\n.. note::\n\n   C 6\n\n... D 7"
+    )
+    assert texts("a.rst", source) == ["A 1", "B::", ".. note::", "C 6", "... D 7"]

@@ -17,6 +17,7 @@ from tieout.prose.model import DocumentError
 from tieout.prose.readers import syntax_of
 
 MAX_TEXT_BYTES = 40 * 2**20  # room for the most characters that a document may have
+_NOT_TEXT = (".pdf", ".doc", ".odt", ".pages", ".ppt", ".pptx")
 _LINK_HINT = re.compile(rb"kpis|tieout:")
 _CHANGED = "the file changed while it was being checked, so it was left as it is"
 
@@ -27,6 +28,8 @@ def read_source(path: Path) -> str:
         from tieout.prose.docx import docx_text
 
         return docx_text(read_bytes(path))
+    if path.suffix.lower() in _NOT_TEXT:
+        raise FileError("this kind of document cannot be read; check its source, or save it as .docx")
     return _decode(read_bytes(path, MAX_TEXT_BYTES))
 
 

@@ -28,6 +28,8 @@ class DataLink(NamedTuple):
     def files(self, seen: Dependencies) -> tuple[Path, ...]:
         """Raises FileError."""
         pattern = self.written.replace("\\", "/")  # so that a link written on Windows holds in CI
+        if not pattern:
+            raise FileError("the link names no file")
         if "://" in pattern:
             raise FileError("only files can be linked; download the data first")
         if self.folder is None and not Path(pattern).is_absolute():

@@ -208,7 +208,7 @@ def _has_broken_config(report: DocumentReport, folder: Path) -> bool:
 
 def _break(report: DocumentReport, link: DataLink, error: FileError | DataError) -> None:
     """Shown on the link, and on the line of the data or config that is at fault."""
-    message = f"{link.written}: {error}"
+    message = f"{link.written}: {error}".removeprefix(": ")
     if isinstance(error, DataError):
         name = (
             link.written

@@ -37,7 +37,7 @@ def apply_directives(document: Document, comments: Sequence[Comment], marks: Seq
     links, citations, ignores = list(document.links), list(document.citations), list(document.ignores)
     footnotes: dict[str, Span] = {}
     regions: list[Ignore] = []
-    mistakes: list[Mistake] = []
+    mistakes = list(document.mistakes)
     sentences = _Sentences(document)
     for comment in comments:
         directive = _DIRECTIVE.match(source, *comment.body)
@@ -51,7 +51,7 @@ def apply_directives(document: Document, comments: Sequence[Comment], marks: Seq
         elif comment.footnote:
             footnotes[comment.footnote] = argument
         elif name == "kpis":
-            links += _links(source, argument)
+            links += [*_links(source, argument)] or [Link("", comment.span)]
         elif name == "cite":
             citations += _citation(document, comment.span, argument)
         elif name == "outside":

@@ -9,6 +9,7 @@ from tieout.language.spans import Span
 from tieout.prose.builder import EMPTY, Text, TextBuilder
 from tieout.prose.model import Citation
 
+OUR_PREFIX = r"tieout(?:[ \t]*:|[ \t]+(?=kpis|ignore|cite=|outside=))"  # the colon is easily forgotten
 Role = Literal["paragraph", "heading", "item", "quote", "note", "break"]  # a note introduces nothing
 
 
@@ -52,6 +53,7 @@ class Draft:
         self.elements: list[Paragraph | Table] = []
         self.comments: list[Comment] = []
         self.citations: list[Citation] = []
+        self.open_citations: set[Span] = set()  # tags whose end has not come
         self.footnote_marks: list[FootnoteMark] = []
         self.language = ""
         self.text = TextBuilder()

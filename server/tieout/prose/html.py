@@ -7,7 +7,7 @@ from html import unescape
 from typing import NamedTuple
 
 from tieout.language.spans import Span
-from tieout.prose.draft import Comment, Draft, Role, Table, TableCell
+from tieout.prose.draft import OUR_PREFIX, Comment, Draft, Role, Table, TableCell
 from tieout.prose.model import Citation, WrapperKind
 
 ATTRIBUTES = r"""(?:"[^"]*+"|'[^']*+'|[^'"<>]++){0,200}+"""
@@ -16,7 +16,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r"""\s([\w:-]++)\s*=\s*(?:["“„]([^"]*)["”“]|'([^']*)'|([^\s>]+))""")
-_OURS = re.compile(r"<!--+\s*tieout\s*:(.*?)-?-->", re.DOTALL | re.IGNORECASE)
+_OURS = re.compile(rf"<!--+\s*{OUR_PREFIX}(.*?)-?-->", re.DOTALL | re.IGNORECASE)
 
 _SKIPPED = {"script", "style", "pre", "textarea", "svg", "template", "title", "nav", "select"}
 _OPAQUE = {"math", "del", "s", "strike"}
@@ -98,6 +98,7 @@ class HtmlReader:
             self._close_inline(name, span)
         elif name not in _VOID:
             source = self._attributes(span).get("source") if name == "cite" else None
+            self.draft.open_citations.update([span] if source else ())
             self.open.setdefault(name, []).append(_OpenTag(span, source))
         return span.end
 
@@ -131,6 +132,7 @@ class HtmlReader:
         inner, outer = Span(tag.end, end_tag.start), Span(tag.start, end_tag.end)
         self.draft.text.wrap(outer, inner, _WRAPPERS.get(name, "style"))
         if source:
+            self.draft.open_citations.discard(tag)
             self.draft.citations.append(Citation(*source, inner, outer, (tag, end_tag)))
 
     def _block(self, name: str, closing: bool, tag: Span) -> None:

@@ -8,7 +8,7 @@ import unicodedata
 from tieout.language.spans import Span
 from tieout.prose import latex_commands as known
 from tieout.prose.builder import TextBuilder
-from tieout.prose.draft import Comment, Draft
+from tieout.prose.draft import OUR_PREFIX, Comment, Draft
 from tieout.prose.model import DocumentError
 
 MAX_NESTING = 200
@@ -17,7 +17,7 @@ _TOKEN = re.compile(
     r"\\(?:([a-zA-Z]+)\*?|(.))|\{[,.]\}|\$\$?|[{}&~^_%]|---?|``|''|\n[ \t\r]*+\n|^<<[^\n<]*>>=",
     re.DOTALL | re.MULTILINE,
 )
-_COMMENT = re.compile(r"(%+[ \t]*(?:tieout[ \t]*:([^\r\n]*)|[^\r\n]*))(?:\r?\n[ \t]*+(?![\r\n]))?", re.IGNORECASE)
+_COMMENT = re.compile(rf"(%+[ \t]*(?:{OUR_PREFIX}([^\r\n]*)|[^\r\n]*))(?:\r?\n[ \t]*+(?![\r\n]))?", re.IGNORECASE)
 _BRACE = re.compile(r"\\(?:url|href)(\{)[^{}\n]*\}|\\.|%[^\n]*|[{}]", re.DOTALL)
 _GAP = r"[ \t]*+(?:(?:%[^\n]*|\r)?\n[ \t]*+)?"
 _ARGUMENT = re.compile(_GAP + r"(\\[a-zA-Z@]+|\\.|[^\s}$&%])")

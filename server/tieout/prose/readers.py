@@ -11,7 +11,7 @@ from tieout.prose.chunks import Chunk, ChunkReader
 from tieout.prose.directives import apply_directives
 from tieout.prose.draft import Comment, FootnoteMark
 from tieout.prose.frontmatter import read_front_matter
-from tieout.prose.model import Block, Citation, Document, DocumentError, Syntax, shift
+from tieout.prose.model import Block, Citation, Document, DocumentError, Mistake, Syntax, shift
 from tieout.prose.outline import Context, arrange
 
 __all__ = ["DOCUMENT_SUFFIXES", "MAX_CHARACTERS", "DocumentError", "read_document", "syntax_of"]
@@ -27,6 +27,7 @@ _SYNTAXES: dict[str, Syntax] = {
 }
 DOCUMENT_SUFFIXES = frozenset(_SYNTAXES)  # in lower case
 
+_UNCLOSED = "this citation has no </cite> in its paragraph, so it pins nothing"
 _LONE_CR = re.compile(r"\r(?!\n)")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -55,14 +56,18 @@ def read_document(name: str, source: str) -> Document:
     citations: list[Citation] = []
     comments: list[Comment] = []
     marks: list[FootnoteMark] = []
+    mistakes: list[Mistake] = []
     for offset, draft, found in chunks:
+        mistakes += [Mistake(shift(tag, offset), _UNCLOSED) for tag in draft.open_citations]
         blocks += [block.moved(offset) for block in found] if offset else found
         citations += [_shift_citation(citation, offset) for citation in draft.citations]
         comments += [Comment(shift(span, offset), shift(body, offset), note) for span, body, note in draft.comments]
         marks += [FootnoteMark(label, shift(span, offset)) for label, span in draft.footnote_marks]
     language = (front.language or chunks[0].draft.language).lower().replace("_", "-").partition("-")[0]
     entries = (front.entry,) if front.entry else ()
-    document = Document(source, syntax, tuple(blocks), front.links, tuple(citations), (), language, entries)
+    document = Document(
+        source, syntax, tuple(blocks), front.links, tuple(citations), (), language, entries, tuple(mistakes)
+    )
     return apply_directives(document, comments, marks)
 
 

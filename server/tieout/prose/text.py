@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from tieout.language.spans import Span
-from tieout.prose.draft import Comment, Draft, FootnoteMark, Table, TableCell
+from tieout.prose.draft import OUR_PREFIX, Comment, Draft, FootnoteMark, Table, TableCell
 from tieout.prose.html import ATTRIBUTES, HtmlReader
 
 # A comment may run over several lines, and then counts as part of the first.
 _LINE = re.compile(r"(?:[^\n<]++|<!--(?:(?!<!--|-->).)*+-->|<)*+\n?", re.DOTALL)
 _MARKUP = re.compile(rf"<!--(?:(?!<!--|-->).)*+-->|</?cite\b{ATTRIBUTES}>|\[\^([\w-]+)\]", re.DOTALL)
 _CITING_FOOTNOTE = re.compile(r"(\[\^([\w-]+)\]:[^\n]*<!--\s*tieout:(\s*cite[^\n>]*)-->)\s*")
+_RST_COMMENT = re.compile(rf"(\.\. +{OUR_PREFIX}([^\r\n]*))\s*")
+# In reStructuredText: comments, link targets and all directives but those that hold prose.
+_RST_PROSE = "note|warning|tip|hint|important|caution|attention|admonition|topic|sidebar|table|list-table|figure"
+_RST_MARKUP = re.compile(rf"\s*+\.\.(?:\s*$| ++(?!\[|(?:{_RST_PROSE})::))")
 _RULE = re.compile(r"\s*+[-=~^*_+|:][-=~^*_+|: ]{2,}\s*")
 _HEADING = re.compile(r"(#{1,6}) +")
 _BULLET = re.compile(r"([ \t]*+)(?:[-*+•‣◦]|(\d{1,2})[.)]|\(?[a-z]\))[ \t]+")
@@ -24,7 +29,7 @@ def read_text(source: str, start: int) -> Draft:
     table: Table | None = None
     indents: list[int] = []
     lines_in_paragraph = 0
-    for line in _LINE.finditer(source, start):
+    for line in _prose_lines(source, start, draft):
         text, (first, end) = line[0], line.span()
         is_row = text.lstrip().startswith("|") and text.count("|") > 2
         if _RULE.fullmatch(text):
@@ -44,6 +49,25 @@ def read_text(source: str, start: int) -> Draft:
         lines_in_paragraph = lines_in_paragraph + 1 if draft.text.parts else 0
     draft.flush()
     return draft
+
+
+def _prose_lines(source: str, start: int, draft: Draft) -> Iterator[re.Match[str]]:
+    """Without reStructuredText's comments and code, which last while lines are indented further."""
+    margin: int | None = None
+    for line in _LINE.finditer(source, start):
+        text = line[0]
+        indent = len(text) - len(text.lstrip())
+        if not text.strip():
+            yield line
+        elif margin is not None and indent > margin:
+            continue
+        elif comment := _RST_COMMENT.fullmatch(source, *line.span()):
+            draft.comments.append(Comment(Span(*comment.span(1)), Span(*comment.span(2))))
+        elif _RST_MARKUP.match(text):
+            margin = indent
+        else:
+            margin = indent if text.rstrip().endswith("::") and not text.lstrip().startswith("..") else None
+            yield line
 
 
 def _read_line(html: HtmlReader, start: int, end: int, indents: list[int]) -> None:

@@ -93,7 +93,8 @@ class Locator:
     def notices(self) -> list[Notice]:
         """The document's own, in order, then those of its data and config."""
         findings = sorted(self.report.result.findings, key=lambda finding: finding.span)
-        return [*map(self._own, findings), *map(self._other, self.report.other_findings)]
+        others = sorted(map(self._other, self.report.other_findings), key=lambda each: (each.path, each.range))
+        return [*map(self._own, findings), *others]
 
     def _own(self, finding: Finding) -> Notice:
         where = self.range(finding.span)

@@ -21,7 +21,7 @@ _RULES = {
     "unsourced": ("warning", "The data neither holds nor yields this figure."),
     "bad-citation": ("error", "A citation names nothing that exists."),
     "bad-formula": ("error", "A formula cannot be read or evaluated."),
-    "bad-comment": ("warning", "A tieout comment has no effect."),
+    "bad-comment": ("warning", "A tieout comment or cite tag has no effect."),
     "broken-link": ("error", "The data is missing or unreadable, so nothing was checked."),
     "unchecked": ("error", "The text could not be checked."),
 }
