@@ -70,3 +70,10 @@ def test_an_empty_link_is_broken(tieout):
 def test_a_pdf_is_not_read_as_text(tieout):
     run = tieout("check r.pdf --kpis kpis.json", {"r.pdf": "%PDF-1.4"})
     assert (run.status, "check its source" in run.out) == (2, True)
+
+
+@pytest.mark.parametrize("include", ['["a/**", "!a/old"]', '["a", "!a/old/"]', '["**/*.md", "!a/old/**"]', '"!a/old"'])
+def test_a_folder_can_be_left_out_of_include(tieout, include):
+    files = {"tieout.toml": f'kpis = "kpis.json"\ninclude = {include}', "a/r.md": RIGHT, "a/old/r.md": WRONG}
+    run = tieout("check --format json", files)
+    assert (run.status, len(run.documents)) == (0, 1)

@@ -26,6 +26,7 @@ def test_text_is_traced_to_its_source(source, text, marked):
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
+        ("`0.93`, `$31.5 billion`, `1.2.3` and `$HOME`", ["0.93, $31.5 billion, \ufffc and \ufffc"]),
         ("`lcoh_dh_median`, `[A b].c` and `x = 5`", ["lcoh_dh_median, [A b].c and \ufffc"]),
         ("It is `r round(x, 1)` or `{python} x` or {{< var a.1 >}}", ["It is \ufffc or \ufffc or \ufffc"]),
         ("Up 5[^1] [@smith2020, p. 3] <https://a.b/5> ![5](a.png)", ["Up 5\ufffc \ufffc \ufffc \ufffc"]),

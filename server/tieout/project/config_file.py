@@ -75,10 +75,15 @@ class ConfigFile:
 
 
 def _matcher(globs: list[str]) -> Callable[[str], bool]:
+    """The last glob that matches decides. Under git's own rules, `!a/b` would not take a folder out of `a/**`."""
     from pathspec import GitIgnoreSpec
 
-    anchored = (re.sub(r"^(!?)(?:\./|/)?", r"\1/", glob.replace("\\", "/")) for glob in globs)
-    return GitIgnoreSpec.from_lines(anchored).match_file
+    def compiled(glob: str) -> GitIgnoreSpec:
+        return GitIgnoreSpec.from_lines([re.sub(r"^!?(?:\./|/)?", "/", glob.replace("\\", "/"))])
+
+    rules = [(compiled(glob), not glob.startswith("!")) for glob in reversed(globs)]
+    default = all(glob.startswith("!") for glob in globs)
+    return lambda path: next((is_in for spec, is_in in rules if spec.match_file(path)), default)
 
 
 def is_boilerplate(document: Path) -> bool:

@@ -122,6 +122,7 @@ class _MarkdownReader:
         elif name in ("SoftBreak", "HardBreak"):
             text.add(" ", start, end)
         elif name == "Code":
+            value = written.strip("` ") if "$" in written else value  # the parser saw it masked
             inner = start + max(0, written.find(value))
             text.code(value, Span(inner, inner + len(value)), span)
         elif name == "InlineHtml":
