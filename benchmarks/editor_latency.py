@@ -1,58 +1,37 @@
-"""How long the language server takes to answer over stdio, on records of site, year and metric.
+"""How long the language server takes to answer over stdio.
 
-Run it as `python benchmarks/editor_latency.py [WORDS/FACTS ...]`. Each edit is saved at once, which skips the debounce.
+Each edit is saved at once, which skips the debounce.
 Beside each time is the server's mean CPU time, which a busy machine distorts less. That and memory need Linux.
 """
 
+import argparse
 import itertools
 import json
-import os
 import random
 import statistics
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-PROGRAM = [os.environ["TIEOUT_PROGRAM"]] if "TIEOUT_PROGRAM" in os.environ else [sys.executable, "-m", "tieout"]
+from measuring import ENVIRONMENT, TIEOUT, scratch, tally
+from workloads import SHAPES, Place, Workload, workload
+
 SIZES = ("5000/1000", "50000/10000", "50000/100000")
-METRICS = ("revenue", "headcount", "orders", "visitors", "complaints")
-YEARS = (2022, 2023, 2024, 2025)
-OPENINGS = ("As the audit showed,", "By our own count,", "According to the local books,", "After a long review,")
-ERROR_SHARE = 0.03
 ROUNDS = 60
+RERUNS = 3
 LARGE_FACTS = 200_000
 PUBLISH = "textDocument/publishDiagnostics"
-
-
-def workload(words: int, facts: int) -> tuple[list[dict[str, Any]], list[str], set[int]]:
-    """The records, the report's lines, and the line of each planted error."""
-    pick = random.Random(1)
-    syllables = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
-    names = ["".join(parts).title() + "x" for parts in itertools.product(syllables, repeat=3)]
-    records = [
-        {"site": site, "year": year, **{metric: pick.randint(10_000, 99_999) for metric in METRICS}}
-        for site in pick.sample(names, facts // (len(METRICS) * len(YEARS)))
-        for year in YEARS
-    ]
-    lines, planted = ["<!-- tieout: kpis=kpis.json -->"], set()
-    for number, (record, metric) in enumerate(pick.sample(list(itertools.product(records, METRICS)), words // 12)):
-        lines += [""] * (number % 4 == 0)
-        if is_wrong := pick.random() < ERROR_SHARE:
-            planted.add(len(lines))
-        value = record[metric] + is_wrong * pick.randint(500, 5000)
-        lines.append(f"{pick.choice(OPENINGS)} {metric} at {record['site']} in {record['year']} came to {value:,}.")
-    return records, lines, planted
 
 
 class Server:
     """A client that does as little as it can, so that the times are the server's."""
 
     def __init__(self) -> None:
-        self.process = subprocess.Popen([*PROGRAM, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.process = subprocess.Popen(
+            [*TIEOUT, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=ENVIRONMENT
+        )
         self.ids = itertools.count()
         self.published: set[str] = set()
 
@@ -93,31 +72,35 @@ class Server:
         print(f"  {name:22} median {statistics.median(times):7.1f}  p95 {p95:7.1f}  CPU {cpu:7.1f} ms", flush=True)
 
 
-def run(folder: Path, words: int, facts: int) -> None:
-    records, lines, planted = workload(words, facts)
-    data, document = folder / "kpis.json", {"uri": (folder / "report.md").as_uri()}
-    data.write_text(json.dumps(records, indent=1))
-    sentences = [number for number, line in enumerate(lines) if line.endswith(".")]
-    chosen, wrong = random.Random(2).sample(sentences, ROUNDS), sorted(planted)
+def rerun_of(made: Workload, number: int) -> str:
+    """The data with one more value changed."""
+    made.values[list(made.values)[number]] += 7
+    return made.data
+
+
+def run(folder: Path, made: Workload, suffix: str) -> None:
+    data, document = folder / made.data_name, {"uri": (folder / f"report.{suffix}").as_uri()}
+    data.write_text(made.data)
+    (folder / "tieout.toml").write_text(f'kpis = ["{data.name}"]')
+    lines = ["", *("<p>" if suffix == "html" and not line else line for line in made.lines[1:])]
+    figures, wrong = random.Random(2).sample(list(dict(made.figures).items()), ROUNDS), sorted(made.planted)
+    chosen, reruns = [line - 1 for line, _ in figures], [rerun_of(made, number) for number in range(RERUNS)]
     versions, server = itertools.count(2), Server()
 
-    def at_figure(line: int) -> dict[str, int]:
-        return {"line": line, "character": lines[line].index(".") - 2}
+    def at_figure(place: Place) -> dict[str, int]:
+        return {"line": place[0] - 1, "character": place[1]}
 
     def at_end(line: int) -> dict[str, int]:
         return {"line": line, "character": len(lines[line])}
 
     def start(_: int) -> bool:
         server.request("initialize", {"capabilities": {}, "rootUri": folder.as_uri()})
-        item = {**document, "languageId": "markdown", "version": 1, "text": "\n".join(lines)}
+        item = {**document, "languageId": suffix, "version": 1, "text": "\n".join(lines)}
         server.send("textDocument/didOpen", {"textDocument": item})
-        errors = {
-            each["range"]["start"]["line"] for each in server.receive(PUBLISH)["diagnostics"] if each["severity"] == 1
-        }
-        print(
-            f"  {len(errors & planted)} of {len(planted)} planted errors found, and {len(errors - planted)} false ones"
-        )
-        return bool(errors & planted)
+        starts = [each["range"]["start"] for each in server.receive(PUBLISH)["diagnostics"] if each["severity"] == 1]
+        errors = {(start["line"] + 1, start["character"] + 1) for start in starts}
+        print(f"  {tally(errors, made.planted)}")
+        return bool(errors & made.planted)
 
     def type_at_end(line: int, text: str) -> None:
         change = {"range": {"start": at_end(line), "end": at_end(line)}, "text": text}
@@ -131,7 +114,15 @@ def run(folder: Path, words: int, facts: int) -> None:
         return server.receive(PUBLISH)
 
     def hover(number: int) -> Any:
-        return server.request("textDocument/hover", {"textDocument": document, "position": at_figure(chosen[number])})
+        return server.request("textDocument/hover", {"textDocument": document, "position": at_figure(figures[number])})
+
+    def references(number: int) -> Any:
+        params = {
+            "textDocument": document,
+            "position": at_figure(wrong[number]),
+            "context": {"includeDeclaration": False},
+        }
+        return server.request("textDocument/references", params)
 
     def code_action(number: int) -> Any:
         cursor = at_figure(wrong[number % len(wrong)])
@@ -144,8 +135,7 @@ def run(folder: Path, words: int, facts: int) -> None:
         return server.request("textDocument/completion", params)["items"]
 
     def rerun(number: int) -> Any:
-        records[number]["orders"] += 7
-        data.with_name("new").write_text(json.dumps(records, indent=1))
+        data.with_name("new").write_text(reruns[number])
         data.with_name("new").replace(data)
         return server.receive(PUBLISH)
 
@@ -153,7 +143,7 @@ def run(folder: Path, words: int, facts: int) -> None:
         server.receive("tieout/status")
 
     def hover_during_a_load() -> None:
-        (folder / "large.json").write_text(json.dumps(workload(0, LARGE_FACTS)[0]))
+        (folder / "large.json").write_text(workload("records", 0, LARGE_FACTS).data)
         text = "<!-- tieout: kpis=large.json -->\n\nOrders came to 12,345."
         item = {"uri": (folder / "large.md").as_uri(), "languageId": "markdown", "version": 1, "text": text}
         server.send("textDocument/didOpen", {"textDocument": item})
@@ -166,22 +156,32 @@ def run(folder: Path, words: int, facts: int) -> None:
         median, slowest = statistics.median(times), max(times)
         print(f"  {len(times)} hovers while {LARGE_FACTS:,} facts load: median {median:.0f}, slowest {slowest:.0f} ms")
 
-    print(f"{words:,} words, {facts:,} facts")
     server.measure("start to diagnostics", 1, start, status)
     server.measure("hover", ROUNDS, hover)
     server.measure("code actions", ROUNDS, code_action)
+    server.measure("find references", 3, references)
     server.measure("edit to diagnostics", ROUNDS, edit, status)
     server.measure("edit to completion", ROUNDS, complete)
     status()
     print(f"  peak memory {server.megabytes():.0f} MB")
-    server.measure("rerun to diagnostics", 3, rerun, status)
+    server.measure("rerun to diagnostics", RERUNS, rerun, status)
     server.measure("edit after the reruns", ROUNDS, edit, status)
     print(f"  peak memory {server.megabytes():.0f} MB")
     hover_during_a_load()
     server.process.communicate()
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", nargs="*", default=SIZES, metavar="WORDS/FACTS")
+    parser.add_argument("--shape", choices=SHAPES, default="records")
+    parser.add_argument("--format", choices=("md", "txt", "tex", "html"), default="md")
+    options = parser.parse_args()
+    for size in options.sizes:
+        print(f"{options.shape}, {options.format}, {size}")
+        with scratch() as folder:
+            run(folder, workload(options.shape, *map(int, size.split("/"))), options.format)
+
+
 if __name__ == "__main__":
-    for size in sys.argv[1:] or SIZES:
-        with tempfile.TemporaryDirectory() as name:
-            run(Path(name), *map(int, size.split("/")))
+    main()
