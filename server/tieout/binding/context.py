@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tieout.binding.index import FactIndex
 from tieout.binding.names import STRENGTH, Way
-from tieout.binding.reading import MEMORY, Frame, Reading, Weights, merge, strongest, unknown_words
+from tieout.binding.reading import MEMORY, PASSAGE_REACH, Frame, Reading, Weights, merge, strongest, unknown_words
 from tieout.binding.sentences import OPENING_WORDS, Anchor, Mention, Sentence
 from tieout.binding.surroundings import Surroundings
 from tieout.language.periods import preceding
@@ -38,7 +38,6 @@ ANCHORS = ("anchor before", "anchor after", "anchor in sentence", "anchor as bas
 FAR_ANCHORS = ("last anchor", "anchor in passage", "anchor in last passage", "anchor in row", "anchor in column")
 RINGS = (*IN_SENTENCE, *BEFORE, *ANCHORS, *FAR_ANCHORS)
 ANCHOR_SALIENCE = dict(zip((*ANCHORS, *FAR_ANCHORS), (0.4, 0.4, 0.3, 0, 0.2, 0.3, 0.2, 0.1, 0.7, 0.7), strict=True))
-PASSAGE_REACH = 8  # figures to either side
 BARRIERS = frozenset({"cause", "part", "excluding"})
 QUALIFIERS = frozenset({"of", "from", "for", "in", "at"})
 
@@ -90,7 +89,7 @@ def neighbours_of(site: Site) -> dict[str, Sequence[Mention]]:
         [figure for figure in others if sentence.phrase[figure.first] == sentence.phrase[mention.first]],
         earlier[-1:],
         [*earlier[-PASSAGE_REACH:], *later],
-        around.previous.figures[-PASSAGE_REACH:] if around.previous else (),
+        around.previous.figures if around.previous else (),
         [figure for cell in around.row for figure in cell.figures[:1]],
         [figure for cell in around.column for figure in _counterpart(site, cell)],
     )
@@ -121,7 +120,7 @@ def rings_of(site: Site, neighbours: Mapping[str, Sequence[Mention]], index: Fac
     rings.update((name, title.named) for name, title in zip(Frame._fields, reading.frame, strict=True))
     rings["carried"] = reading.carried[site.number]
     if previous:
-        merge(rings["last passage"], previous.carried[-1], MEMORY**site.number)
+        merge(rings["last passage"], previous.carried, MEMORY**site.number)
     if site.number:
         last = reading.sentences[site.number - 1]
         rings["last sentence"] = strongest(last.hits)

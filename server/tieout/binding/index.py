@@ -151,7 +151,7 @@ class FactIndex:
         return frozenset[str]().union(*(self.descriptors[each].roles for each in descriptors))
 
     def descriptors_of(self, fact: int) -> frozenset[int]:
-        return frozenset(self.matrix[fact].tolist()) - {0}
+        return frozenset(filter(None, self.matrix[fact].tolist()))
 
     @cached_property
     def everything(self) -> Ints:

@@ -7,7 +7,6 @@ from tieout.binding.index import Descriptor, FactIndex
 from tieout.binding.names import Way
 
 IMPLIED = frozenset({"average", "fraction"})  # "the cost" is the median cost, and "churn" the churn rate
-SHORTLIST = 4
 PLAIN = 0.99  # the confidence of what is plainly named
 
 
@@ -24,20 +23,15 @@ def plainly_named(site: Site, index: FactIndex) -> int | None:
     in_headers = {
         descriptor for title in (frame.row, frame.column) for descriptor, weight in title.named.items() if weight == 1
     }
-    salience = site.mention.salience
-    pool = index.pool(salience)
-    pool = pool[index.is_number[pool]]
-    scores = index.scores(pool, salience)
-    shortlist = (-scores).argsort(kind="stable")[:SHORTLIST]
-    fitting = []
-    for fact in pool[shortlist].tolist():
+    shortlist, fitting = site.mention.shortlist, []
+    for fact in shortlist:
         descriptors = index.descriptors_of(fact)
         unnamed = [index.descriptors[each] for each in descriptors - named.keys() - in_headers]
         explained = set[int]().union(*(named.get(each, ()) for each in descriptors))
         is_complete = all(each.is_optional or is_implied(each) for each in unnamed)
         if is_complete and len(unnamed) < len(descriptors) and naming <= explained and in_headers <= descriptors:
             fitting.append(fact)
-    return fitting[0] if len(fitting) == 1 and fitting[0] == pool[shortlist[0]] else None
+    return fitting[0] if len(fitting) == 1 and fitting[0] == shortlist[0] else None
 
 
 def _scope(site: Site) -> set[int]:

@@ -6,9 +6,10 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from tieout.binding.arrays import best_first
 from tieout.binding.index import FactIndex
 from tieout.binding.names import STRENGTH, Hit, Names
 from tieout.binding.sentences import Anchor, Mention, Sentence
@@ -26,6 +27,8 @@ from tieout.prose.sentences import split_sentences
 Weights = dict[int, float]  # by descriptor
 LONGEST_SENTENCE = 800  # characters; a longer one is read in pieces, to keep the cost linear
 MEMORY = 0.7  # how much of a name carries over to the next sentence
+PASSAGE_REACH = 8  # figures to either side
+SHORTLIST = 4
 FAINTEST = 0.05
 SURE = 0.7
 NAMED = 0.6
@@ -51,6 +54,15 @@ class Frame(NamedTuple):
 FRAME_SALIENCE = (0.6, 0.3, 0.5, 1.3, 1.3, 0.4)
 
 
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """All that a passage hands on to the next. An edit that leaves it equal does not cost the next one."""
+
+    carried: Weights = field(compare=False)
+    figures: Sequence[Mention] = field(compare=False)  # the last few, for their anchors
+    content: str  # those names and anchors, in a form that is quick to compare
+
+
 @dataclass(eq=False)
 class Reading:
     passage: Passage
@@ -66,6 +78,11 @@ class Reading:
     @property
     def figures(self) -> list[Mention]:
         return [mention for sentence in self.sentences for mention in sentence.figures]
+
+    @cached_property
+    def ending(self) -> Ending:
+        carried, figures = self.carried[-1], self.figures[-PASSAGE_REACH:]
+        return Ending(carried, figures, repr([carried, *(figure.anchor for figure in figures)]))
 
 
 def strongest(hits: Sequence[Hit]) -> Weights:
@@ -163,15 +180,17 @@ class Reader:
     def _anchor(self, mention: Mention, figure: Figure, reading: Reading) -> None:
         """Guess the fact from the value, for the sake of the figure's neighbours."""
         mention.matches = facts, factors = self.values.matching(figure)
+        pool = self.index.pool(mention.salience)
+        scores = self.index.scores(pool, mention.salience)
+        is_number = self.index.is_number[pool]
+        mention.shortlist = pool[is_number][best_first(scores[is_number], SHORTLIST)].tolist()
         if not len(facts):
             return
         digits = figure.significant_digits
         odds = [math.exp(2 * min(score, 20)) for score in self.index.scores(facts, mention.salience).tolist()]
         by_chance = math.sqrt(len(self.index.facts)) * 10.0 ** (1 - min(digits, 9)) * (4 if figure.tentative else 1)
         # A match is the less likely to be meant, the better some other fact is named.
-        pool = self.index.pool(mention.salience)
-        best = self.index.scores(pool, mention.salience).max(initial=0)
-        total = sum(odds) + by_chance * math.exp(1.5 * min(best, 20)) / 3
+        total = sum(odds) + by_chance * math.exp(1.5 * min(scores.max(initial=0), 20)) / 3
         mention.anchor = anchor = Anchor({}, {})
         for fact, factor, odd in zip(facts.tolist(), factors.tolist(), odds, strict=True):
             if (share := odd / total) < FAINTEST:

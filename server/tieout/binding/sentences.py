@@ -50,6 +50,7 @@ class Mention:
     cue: Cue | None = None
     statement: Statement | None = None
     salience: dict[int, float] = field(default_factory=dict)  # how near each descriptor is named
+    shortlist: Sequence[int] = ()  # the numbers of the data that a figure's words name best
     matches: Matches | None = None
     anchor: Anchor = NO_ANCHOR  # guessed from the value
 

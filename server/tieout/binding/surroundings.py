@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, repeat
 from typing import NamedTuple
 
-from tieout.binding.reading import SURE, Reading
+from tieout.binding.reading import SURE, Ending, Reading
 
 COLUMN_REACH = 3  # rows above and below
 ROW_REACH = 6
@@ -16,7 +16,7 @@ MOST_TEACHERS = 4
 
 
 class Surroundings(NamedTuple):
-    previous: Reading | None = None
+    previous: Ending | None = None
     row: tuple[Reading, ...] = ()
     column: tuple[Reading, ...] = ()
     implied_scale: float = 0  # of data that states none, as the document's figures show it
@@ -32,7 +32,7 @@ def surroundings_of(readings: Sequence[Reading]) -> Iterator[Surroundings]:
         for reading, (row, column) in zip(run, _neighbours(run) if is_table else repeat(((), ())), strict=False):
             yield Surroundings(previous, row, column, scale, theme, lessons.for_reading(reading))
             if not is_table and reading.passage.kind != "heading":
-                previous = reading
+                previous = reading.ending
 
 
 def _implied_scale(readings: Sequence[Reading]) -> float:
@@ -67,6 +67,8 @@ class _Lessons:
         return frozenset.intersection(*taught) if taught else frozenset()
 
     def for_reading(self, reading: Reading) -> tuple[tuple[str, frozenset[int]], ...]:
+        if self._common.keys().isdisjoint(reading.unknown):
+            return ()
         words = sorted(reading.unknown & self._common.keys())
         found = (
             (word, self._agreed(word, reading) if reading in self._teachers[word] else self._common[word])

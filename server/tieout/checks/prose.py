@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -21,6 +21,7 @@ from tieout.checks.figures import check_figure
 from tieout.checks.merging import describe_fault, each_alone, unchecked
 from tieout.checks.options import Options
 from tieout.checks.outcome import Outcome
+from tieout.checks.placing import Decided
 from tieout.checks.worded import check_words
 from tieout.checks.wrong_names import with_names_blamed
 from tieout.claims.results import Claim, Finding, Result
@@ -39,8 +40,12 @@ def locale_of(document: Document) -> tuple[str, str]:
         texts.append(block.passage.text[:SAMPLE])
         if (size := size + len(texts[-1])) > SAMPLE:
             break
-    sample = " ".join(texts)
-    words = lexicon(document.language[:2].lower() or detect_language(sample))
+    return _locale(" ".join(texts), document.language)
+
+
+@lru_cache(maxsize=8)
+def _locale(sample: str, declared: str) -> tuple[str, str]:
+    words = lexicon(declared[:2].lower() or detect_language(sample))
     return words.code, decimal_mark_of(sample, words.decimal_mark)
 
 
@@ -69,23 +74,16 @@ class ProseChecker:
         for block, reading, around in zip(document.blocks, readings, surroundings_of(readings), strict=True):
             if only and not only(block, reading):
                 continue
-            sentences += [block.to_source(sentence.span) for sentence in reading.sentences]
-            for claim, finding in checker.check(reading, around):
-                claims.append(
-                    replace(claim, span=block.to_source(claim.span), whole=claim.whole and block.to_source(claim.whole))
-                )
-                findings += [_placed(finding, block)] if finding else []
+            placed = checker.check(reading, around).at(block)
+            claims += placed.claims
+            findings += placed.findings
+            sentences += placed.sentences
         checker.forget_all_but(len(readings))
         return Result(tuple(claims), tuple(findings), tuple(sentences), locale[0])
 
     def suggest(self, document: Document, offset: int, limit: int = 50) -> list[Fact]:
         """The facts that a figure typed at this source offset would most likely mean, best first."""
         return suggest(self.passages(locale_of(document)).binder, document, offset, limit)
-
-
-def _placed(finding: Finding, block: Block) -> Finding:
-    fixes = tuple(replace(fix, span=block.to_source(fix.span)) for fix in finding.fixes)
-    return replace(finding, span=block.to_source(finding.span), fixes=fixes)
 
 
 def _keep_latest(cache: dict[Any, Any], count: int) -> None:
@@ -102,15 +100,16 @@ class PassageChecker:
     def __init__(self, facts: FactSet, binder: Binder, robust_threshold: float | None) -> None:
         self.facts, self.binder, self.robust_threshold = facts, binder, robust_threshold
         self._readings: dict[Passage, Reading] = {}
-        self._outcomes: dict[tuple[Reading, Surroundings], list[Outcome]] = {}
+        self._outcomes: dict[tuple[Reading, Surroundings], Decided] = {}
 
     @cached_property
     def options(self) -> Options:
         return Options(self.binder, self.robust_threshold)
 
     def read(self, passage: Passage) -> Reading:
-        self._readings[passage] = self._readings.pop(passage) if passage in self._readings else self._read(passage)
-        return self._readings[passage]
+        reading = self._readings.pop(passage, None) or self._read(passage)
+        self._readings[passage] = reading
+        return reading
 
     def _read(self, passage: Passage) -> Reading:
         try:
@@ -119,12 +118,13 @@ class PassageChecker:
             blank = self.binder.reader.read(Passage(passage.kind, ""))
             return replace(blank, passage=passage, fault=describe_fault(error))
 
-    def check(self, reading: Reading, around: Surroundings) -> list[Outcome]:
-        outcomes = self._outcomes.pop((reading, around), None)
-        if outcomes is None:
+    def check(self, reading: Reading, around: Surroundings) -> Decided:
+        decided = self._outcomes.pop((reading, around), None)
+        if decided is None:
             outcomes = sorted(self._check(reading, around), key=lambda outcome: outcome.claim.span)
-        self._outcomes[reading, around] = outcomes
-        return outcomes
+            decided = Decided(outcomes, [sentence.span for sentence in reading.sentences])
+        self._outcomes[reading, around] = decided
+        return decided
 
     def forget_all_but(self, count: int) -> None:
         _keep_latest(self._readings, count + self.SPARE)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Literal
 
 from tieout.claims.expressions import Expression
@@ -41,8 +42,10 @@ class Finding:
     assisted: bool = False  # it rests on a language model's reading
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Claim:
+    """Never changed. A frozen class would take five times as long to make, and an edit moves thousands."""
+
     span: Span
     verdict: Verdict
     confidence: float
@@ -56,6 +59,14 @@ class Claim:
     cited: str = ""  # the key or calculation that a citation pins the figure to
     evidence: tuple[Quote, ...] = ()
     assisted: bool = False
+
+    def at(self, span: Span, whole: Span | None) -> Claim:
+        moved = Claim(*_fields_of_claim(self))
+        moved.span, moved.whole = span, whole
+        return moved
+
+
+_fields_of_claim = attrgetter(*(field.name for field in fields(Claim)))
 
 
 @dataclass(frozen=True, slots=True)

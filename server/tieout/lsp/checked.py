@@ -14,7 +14,7 @@ from tieout.language.spans import Span
 from tieout.lsp.places import Places
 from tieout.lsp.texts import Text
 from tieout.project.report import DocumentReport, FileFinding
-from tieout.reports.describing import counted, value_text
+from tieout.reports.describing import counted
 
 SOURCE = "tieout"
 MOST_FINDINGS = 1000  # in one file
@@ -76,11 +76,8 @@ def present(text: Text, report: DocumentReport, places: Places) -> Checked:
 
     def explained(finding: Finding | FileFinding) -> types.Diagnostic:
         diagnostic = diagnostic_of(finding, range_of(finding))
-        diagnostic.related_information = [
-            types.DiagnosticRelatedInformation(location, f"{fact.key} is {value_text(fact)}")
-            for fact in finding.facts[:MOST_RELATED]
-            if (location := places.of_fact(report.facts, fact))
-        ] or None
+        related = (places.related(report.facts, fact) for fact in finding.facts[:MOST_RELATED])
+        diagnostic.related_information = [*filter(None, related)] or None
         return diagnostic
 
     shown, rest = _capped(report.result.findings)

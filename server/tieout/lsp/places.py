@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
@@ -12,6 +13,7 @@ from tieout.facts.model import DataError, Fact, Place
 from tieout.facts.text import decode
 from tieout.project.files import FileError, Files, Version
 from tieout.prose.positions import Encoding, LineIndex
+from tieout.reports.describing import value_text
 
 FILES_KEPT = 8
 
@@ -24,10 +26,18 @@ class Places:
         self._encoding = encoding
         self._lines = lru_cache(FILES_KEPT)(self._read_lines)
         self._file = lru_cache(FILES_KEPT)(lambda name: (Path(name), Path(name).as_uri()))
+        self._related = WeakKeyDictionary[FactSet, dict[Fact, types.DiagnosticRelatedInformation]]()
 
     def of_fact(self, facts: FactSet | None, fact: Fact) -> types.Location | None:
         place = facts.place(fact) if facts else None
         return self.location(place) if place else None
+
+    def related(self, facts: FactSet | None, fact: Fact) -> types.DiagnosticRelatedInformation | None:
+        """Where a fact is written, with its value. Every edit asks for the same ones again."""
+        known = self._related.setdefault(facts, {}) if facts else {}
+        if fact not in known and (location := self.of_fact(facts, fact)):
+            known[fact] = types.DiagnosticRelatedInformation(location, f"{fact.key} is {value_text(fact)}")
+        return known.get(fact)
 
     def location(self, place: Place) -> types.Location:
         path, uri = self._file(place.file)
