@@ -31,10 +31,10 @@ SHARE_OF_USUAL = 0.45
 PLANT_IN_TEMPLATES = 0.25
 EPOCHS = 4
 LEARNING_RATE = 4e-3
-USUAL_DECAY = 0.08
+USUAL_DECAY = 0.15
 # The words around a mention are many and easily memorised; the fit of a value is neither.
-WEIGHT_DECAY = {"words": 0.4, **dict.fromkeys(("fit", "fit directly", "standing", "outlook", "decide"), 0.02)}
-DROPOUT = 0.1
+WEIGHT_DECAY = {"words": 0.6, **dict.fromkeys(("fit", "fit directly", "standing", "outlook", "decide"), 0.02)}
+DROPOUT = 0.17
 BLINDFOLD = 0.1  # the chance that a ring of context is hidden, so that no one ring is relied on
 CONTEXT_COLUMNS = [RINGS.index(name) for name in (*BEFORE[:9], *ANCHORS, *FAR_ANCHORS)]
 
@@ -140,7 +140,7 @@ def examples_with_variants(case: Json) -> list[Example]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hold-out", default="^$", metavar="REGEX", help="leave out the cases whose id matches")
-    parser.add_argument("--members", type=int, default=4, help="the size of the committee")
+    parser.add_argument("--members", type=int, default=6, help="the size of the committee")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     cases = [case for path in sorted(CORPUS.glob("*.jsonl")) for case in read_cases(path)]

@@ -32,6 +32,7 @@ class Question(NamedTuple):
     table: Table
     inputs: Inputs
     express: Express
+    comparison: Comparison | None
 
 
 class Binder:
@@ -63,7 +64,11 @@ class Binder:
         field = Field.of(operands, salience, anchored, self.index)
         if not field.descriptors:
             return None
-        found, express, polarity = self._candidates(site, field)
+        comparison = Comparison(site, site.mention.cue, field, self.reader.names) if site.mention.cue else None
+        found, express = (
+            (comparison.candidates(), comparison.expression) if comparison else self._candidates(site, field)
+        )
+        polarity = [comparison.polarity(operand) if comparison else 1 for operand in operands]
         table = Table(site, field, [*map(Candidate, NOTHING), *found], self.index)
         inputs = Inputs(
             mention_features(site, neighbours, self.index)[None],
@@ -72,7 +77,7 @@ class Binder:
             table.blind_features(neighbours, polarity),
             table.fit_features(),
         )
-        return Question(table, inputs, express)
+        return Question(table, inputs, express, comparison)
 
     def _operands(self, site: Site, salience: Weights, anchored: Sequence[int]) -> Sequence[Operand]:
         mention = site.mention
@@ -89,15 +94,11 @@ class Binder:
         near = self.operands.near(salience, mention.matches.facts if mention.matches else None, anchored)
         return with_rivals(near, self.operands) if mention.cue and mention.cue.family in RANKING else near
 
-    def _candidates(self, site: Site, field: Field) -> tuple[Iterator[Candidate], Express, Sequence[int]]:
-        mention, neutral = site.mention, [1] * len(field.operands)
-        if mention.figure:
-            found = figure_candidates(mention.figure, field, self.index, site.surroundings.implied_scale)
-            return found, partial(figure_expression, figure=mention.figure, field=field, index=self.index), neutral
-        if mention.cue:
-            comparison = Comparison(site, mention.cue, field, self.reader.names)
-            return comparison.candidates(), comparison.expression, [*map(comparison.polarity, field.operands)]
-        return *self._statements(site, field), neutral
+    def _candidates(self, site: Site, field: Field) -> tuple[Iterator[Candidate], Express]:
+        if figure := site.mention.figure:
+            found = figure_candidates(figure, field, self.index, site.surroundings.implied_scale)
+            return found, partial(figure_expression, figure=figure, field=field, index=self.index)
+        return self._statements(site, field)
 
     def _statements(self, site: Site, field: Field) -> tuple[Iterator[Candidate], Express]:
         assert site.mention.statement

@@ -90,18 +90,34 @@ class Comparison:
     def _roles(self, operand: Operand) -> frozenset[str]:
         return self.index.roles_of(operand.descriptors)
 
+    def _sense(self, first: Operand, second: Operand | None) -> int:
+        """+1 where the cue's "more" means a larger value, -1 where a smaller, and 0 where the words do not tell."""
+        family = self.cue.family
+        if family == "significance":
+            return -1
+        if family not in (*OF_MERIT, "bound"):
+            return 1
+        # The measure decides, not a word in the name of one of the things measured.
+        measure = first._replace(descriptors=first.descriptors & second.descriptors) if second else first
+        polarity = self.polarity(measure) or (0 if second and second.group else self.polarity(first))
+        yardstick = self._roles(second) - self._roles(first) if second else frozenset()
+        is_floor, is_ceiling = "low" in yardstick, "high" in yardstick
+        if family == "bound":
+            return (
+                -1
+                if is_floor or ("target" in yardstick and polarity > 0)
+                else 0
+                if polarity > 0 and not is_ceiling
+                else 1
+            )
+        return is_floor - is_ceiling or polarity if family == "attainment" else polarity
+
+    def is_certain(self, candidate: Candidate) -> bool:
+        """False where the claim fails only by a guess at which way is better, or by a tie."""
+        return bool(candidate.factor and self._sense(*self._sides(*candidate[:3])))
+
     def _relation(self, first: Operand, second: Operand | None) -> str:
-        sign, family = self.cue.sign, self.cue.family
-        if (
-            family == "attainment"
-            and second
-            and (bound := (self._roles(second) - self._roles(first)) & {"low", "high"})
-        ):
-            sign *= 1 if "low" in bound else -1
-        elif family == "significance":
-            sign = -sign
-        elif family in OF_MERIT:
-            sign *= self.polarity(first) or 1
+        sign, family = self.cue.sign * (self._sense(first, second) or 1), self.cue.family
         allows_equal = family in RANKING or (family, self.cue.sign) in (("attainment", 1), ("bound", -1))
         relation = (">" if sign > 0 else "<") + "=" * allows_equal
         return OPPOSITE[relation] if self.is_negated else relation
@@ -114,7 +130,7 @@ class Comparison:
         """The one that the subject has to beat for its rank."""
         values = self.index.values[list(rivals.facts)]
         values = np.abs(values) if self._by_size(first, values.max()) else values
-        is_descending = (self._relation(first, None)[0] == ">") != self.is_negated
+        is_descending = (self._relation(first, rivals)[0] == ">") != self.is_negated
         order = np.argsort(-values if is_descending else values, kind="stable")
         fact = rivals.facts[order[min(self.rank, len(order)) - 1]]
         return rivals._replace(kind="fact", facts=(fact,), value=float(self.index.values[fact]))

@@ -17,7 +17,7 @@ from tieout.binding.plain import PLAIN, is_implied
 from tieout.language.figures import Figure
 
 HARMLESS = frozenset({"be", "of", "at", "in", "for", "about", "nearly", "just_over", "naming", "we", "current", "per"})
-COMPARING = frozenset({"than", "versus", "with", "negation", "to", "from"})
+COMPARING = frozenset({"than", "versus", "with", "negation", "to", "from", "instead", "none"})
 FILLERS = frozenset({"reporting", "decision"})  # "recorded", "the cheaper option"
 CONTEXT_WINS = 0.6
 CONTEXT_EXCLUDES = 0.8
@@ -98,6 +98,8 @@ class _Words:
         first, second = (self.table.operands_of(row) * 2)[:2]
         if candidate.operation == "sign" or first.kind != "fact":
             return False
+        if candidate.operation != "value" and not self._are_alike(first, second):
+            return False
         has_than = any(map(self._is_comparand, self.scope))
         for position in filter(self._needs_explaining, self.scope):
             sides = [second] if self._is_comparand(position) else [first]
@@ -120,6 +122,12 @@ class _Words:
         smaller, larger = sorted((abs(self.table.values[row]), abs(figure.value)))
         is_near = larger < FURTHEST_MISS * (smaller or 1) or has_digits_of(figure, self.table.values[row : row + 1])[0]
         return bool(is_near) and self.table.routes[row].clash != "dimension" and not figure.tentative
+
+    def _are_alike(self, first: Operand, second: Operand) -> bool:
+        """Two of a kind, unless the words name what is compared with."""
+        said = set[int]().union(*(self.named[at] for at in self.scope if at > self.mention.first))
+        is_sibling = bool((second.group or first.groups & second.groups) and first.descriptors & second.descriptors)
+        return is_sibling or (any(map(self._is_comparand, self.scope)) and second.descriptors <= said)
 
     def left_unsaid(self, row: int) -> float | None:
         """How much of the candidate the words take for granted; None if it is more than may go without saying."""

@@ -163,7 +163,11 @@ class Reader:
         for position, token in enumerate(tokens.items):
             if position >= end and token.kind == "word" and (cue := tokens.lexicon.cues.at(tokens.words, position)):
                 end = cue[0]
-                mentions.append(Mention(position, end, tokens.span(position, end), cue=cue[1]))
+                is_hedge = "than" in tokens.roles(end) and (
+                    tokens.lexicon.cues.at(tokens.words, end + 1) or tokens.lexicon.fractions.at(tokens.words, end + 1)
+                )
+                if not is_hedge:  # "more than doubled"
+                    mentions.append(Mention(position, end, tokens.span(position, end), cue=cue[1]))
         for first, end, statement in self.statements.find(tokens):
             mentions.append(Mention(first, end, tokens.span(first, end), statement=statement))
         # The "three" of "three assists" names nothing, unlike that of "three-point".

@@ -178,10 +178,11 @@ class Sentence:
             position += 1
 
     def is_negated(self, mention: Mention) -> bool:
+        tokens = self.tokens
         near = (
             position for position in self.before(mention, self.phrase) if mention.first - position <= NEGATION_REACH
         )
-        return any("negation" in self.tokens.roles(position) for position in near)
+        return any("negation" in tokens.roles(at) and tokens.word(at + 1) != "-" for at in near)  # unlike "no-shows"
 
     def mood(self, mention: Mention) -> str:
         """How a mention reads if it is no plain assertion: one of MOODS, "question" or "quotation"."""

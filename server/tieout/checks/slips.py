@@ -66,6 +66,8 @@ def slip_of(figure: Figure, candidate: Candidate, unit: Unit, text: str) -> Slip
         )
     power = round(math.log10(abs(candidate.value / figure.value))) if candidate.value and figure.value else 0
     if power and (figure.significant_digits > 1 or not power % 3) and _states(figure, candidate.value / 10.0**power):
+        if not figure.unit.firm and candidate.route.stated and not power % 3:
+            return Slip(figure.span, "the digits agree, but the text states no unit or scale", number, is_certain=False)
         if not candidate.route.stated:
             return Slip(figure.whole, "the digits agree, but the data states no unit or scale", is_certain=False)
         if figure.scale_span and not power % 3:

@@ -54,7 +54,7 @@ def check_words(site: Site, binder: Binder, facts: FactSet) -> Outcome | None:
     written = site.reading.passage.text[slice(*mention.span)]
     is_tie = mention.cue is not None and table.factors[row] == 0
     fixes = () if is_tie else _fixes(site, written, used)
-    if wrong >= WORDS.error:
+    if wrong >= WORDS.error and (not question.comparison or question.comparison.is_certain(table.candidates[row])):
         message = f"“{written}” does not hold: {values_of(used)}"
         return Outcome(
             replace(claim, verdict="contradicted"),

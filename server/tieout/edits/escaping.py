@@ -9,7 +9,7 @@ from tieout.prose.model import Syntax
 
 _LINE_BREAKS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
 _MARKDOWN = re.compile(
-    r"[\\*\[\]|~^`{]|(?<![^\W_])_|_(?![^\W_])|\$(?!\d)|<(?![ \d])|&(?=#?\w+;)|(?<!\w)@"
+    r"[\\*\[\]|~^`{]|(?<![^\W_])_|_(?![^\W_])|\$(?!\d|\Z)|<(?![ \d])|&(?=#?\w+;)|(?<!\w)@"
     r"|^[#>=:]|^[-+](?![\w$€£.])|(?:(?<=^\d)|(?<=^\d\d))[.)](?= )"
 )
 # knitr and Quarto run `r ...` and {{< ... >}} even after a backslash.

@@ -41,6 +41,8 @@ def read_figures(tokens: Tokens, decimal_mark: str, *, in_heading: bool = False)
                 token.kind = "figure"
     for index in reversed(range(len(placed) - 1)):
         placed[index] = _share_unit(tokens, placed[index], placed[index + 1])
+    for index in range(1, len(placed)):
+        placed[index] = _carry_unit(tokens, placed[index - 1], placed[index])
     return placed
 
 
@@ -61,6 +63,16 @@ def _share_unit(tokens: Tokens, first: Placed, second: Placed) -> Placed:
     is_alike = abs(own.value) < 30 * abs(other.value) or "spread" in tokens.roles(first.end)
     unit = other.unit._replace(firm=False) if is_alike else own.unit
     return first._replace(figure=replace(own, unit=unit))
+
+
+def _carry_unit(tokens: Tokens, first: Placed, second: Placed) -> Placed:
+    """So does "from 132 tonnes to 118"."""
+    own, other = second.figure, first.figure
+    is_joined = second.first == first.end + 1 and tokens.roles(first.end) & {"to", "versus"}
+    is_bare = own.unit == NO_UNIT and not (tokens.kind(second.end) == "word" and tokens.items[second.end].terms)
+    if not (is_joined and is_bare and abs(other.value) / 5 < abs(own.value) < abs(other.value) * 5):
+        return second
+    return second._replace(figure=replace(own, unit=other.unit._replace(firm=False)))
 
 
 class _Reader:
@@ -207,6 +219,8 @@ class _Reader:
             and not found[1].currency
         ):
             return None  # FT and Ml are not ft and ml
+        if text[0] == "m" and len(text) == 2 and found[1].symbol[0] == "M":
+            return None  # mt is as often a metric tonne
         is_letter = len(text) == 1 and text.isalpha()
         # A lone letter is a unit only in its own case, and never as a Czech preposition before a word.
         if is_letter and (
