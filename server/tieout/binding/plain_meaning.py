@@ -3,170 +3,212 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import takewhile
 
 import numpy as np
 
-from tieout.binding.arrays import Floats
 from tieout.binding.candidate_features import Table
 from tieout.binding.candidates import has_digits_of
-from tieout.binding.index import Descriptor
+from tieout.binding.index import Floats
 from tieout.binding.names import Way
 from tieout.binding.operands import Operand
 from tieout.binding.plain import PLAIN, is_implied
-from tieout.language.figures import Figure
 
 HARMLESS = frozenset({"be", "of", "at", "in", "for", "about", "nearly", "just_over", "naming", "we", "current", "per"})
 COMPARING = frozenset({"than", "versus", "with", "negation", "to", "from", "instead", "none"})
 FILLERS = frozenset({"reporting", "decision"})  # "recorded", "the cheaper option"
-CONTEXT_WINS = 0.6
-CONTEXT_EXCLUDES = 0.8
+OVER_TIME = ("direction", "improvement", "flat")
+MOST_MENTIONS = 3
 FURTHEST_MISS = 100
+# The model may know better, from a context that the sentence does not repeat.
+OTHER_FACT_WINS = 0.6
+NO_FACT_WINS = 0.8
 
 
 def with_plain_meaning(table: Table, odds: Floats) -> Floats:
     """Give all the odds to the candidate that the words leave no doubt about, if there is one."""
-    words = _Words(table)
-    if not words.are_plain:
+    site, mention = table.site, table.site.mention
+    kind = _Figure if mention.figure else _Words if mention.statement else _Comparison
+    words = (_Significance if mention.cue and mention.cue.family == "significance" else kind)(table)
+    if not words.are_plain():
         return odds
-    rows = [row for row in np.flatnonzero(table.is_something).tolist() if words.are_explained_by(row)]
+    rows = filter(words.are_explained_by, np.flatnonzero(table.is_something).tolist())
     gaps = {row: gap for row in rows if (gap := words.left_unsaid(row)) is not None}
     best = [row for row, gap in gaps.items() if gap == min(gaps.values())]
     if len({table.values[row] for row in best}) != 1:
         return odds
-    # The model may know better, from a context that the sentence does not repeat.
-    if words.have_context and odds[~table.is_something].sum() > CONTEXT_EXCLUDES:
+    frame = site.reading.frame
+    has_context = site.number or frame.heading.unknown or frame.lead_in.unknown
+    if has_context and odds[~table.is_something].sum() > NO_FACT_WINS:
         return odds
     others = np.flatnonzero(table.is_something & (table.holds != table.holds[best[0]]) & (odds > 0.01)).tolist()
-    if odds[[row for row in others if words.allow(row)]].sum() > CONTEXT_WINS:
+    if odds[list(filter(words.allow, others))].sum() > OTHER_FACT_WINS:
         return odds
     return np.where(np.arange(len(odds)) == max(best, key=odds.__getitem__), PLAIN, 0) + odds * (1 - PLAIN)
 
 
 class _Words:
-    """The words that a mention's meaning rests on: its clause, or its phrase where others share the clause."""
+    """The words that a mention rests on: its sentence, or its phrase where other mentions share the sentence."""
+
+    harmless = HARMLESS | {"negation"}
 
     def __init__(self, table: Table) -> None:
-        self.table, self.index, site = table, table.index, table.site
-        mention, sentence = self.mention, self.sentence = site.mention, site.sentence
-        tokens, others = sentence.tokens, [each for each in sentence.mentions if each is not site.mention]
-        units = sentence.phrase if others else [0] * len(tokens)
-        left, right = list(sentence.before(mention, units)), list(sentence.after(mention, units))
+        self.table, self.index, self.site = table, table.index, table.site
+        mention, sentence = self.mention, self.sentence = table.site.mention, table.site.sentence
+        units = sentence.phrase if len(sentence.mentions) > 1 else [0] * len(sentence.tokens)
+        beside = (*sentence.before(mention, units), *sentence.after(mention, units))
+        self.scope = sorted(at for at in beside if sentence.tokens.kind(at) != "mark")
         self.named: dict[int, set[int]] = defaultdict(set)
         for position, descriptor, _ in sentence.hits:
             self.named[position].add(descriptor)
-        self.outright = {hit.position for hit in sentence.hits if hit.way <= Way.INITIALS}
-        self.scope = [at for at in (*left, *right) if tokens.kind(at) != "mark"]
-        # In "A costs 5 and B 6" the second phrase leans on the first.
-        opening = takewhile(lambda at: tokens.kind(at) != "figure", range(min(left, default=0)))
-        self.leaned_on = set[int]().union(*(self.named[at] for at in opening), site.reading.frame.heading.named)
-        self.own = set[int]().union(*(self.named[at] for at in range(mention.first, mention.end)))
-        frame = site.reading.frame
-        self.have_context = bool(site.number or frame.heading.unknown or frame.lead_in.unknown)
-        is_alone = not any(each.first in self.scope for each in others)
-        is_known = all(tokens.roles(at) & FILLERS for at in sentence.unknown) and not self.outright.isdisjoint(
-            self.scope
+        self.outright = {hit.position for hit in sentence.hits if hit.way <= Way.INITIALS}.intersection(self.scope)
+        self.said = self.named_at([*self.scope, *range(mention.first, mention.end)])
+
+    def named_at(self, positions: Iterable[int]) -> set[int]:
+        return set[int]().union(*(self.named[at] for at in positions))
+
+    def are_plain(self) -> bool:
+        sentence = self.sentence
+        is_alone = len(sentence.mentions) <= MOST_MENTIONS and not any(
+            each.first in self.scope for each in sentence.mentions
         )
-        is_simple = len(sentence.run_of(mention)) == 1 and not sentence.refers_back and len(others) < 3
-        self.are_plain = is_alone and is_known and is_simple and not site.reading.passage.cell and not mention.statement
+        is_simple = len(sentence.run_of(self.mention)) == 1 and not sentence.refers_back
+        is_known = all(map(self.is_filler, sentence.unknown)) and bool(self.outright)
+        return is_alone and is_simple and is_known and not self.site.reading.passage.cell
 
-    def allow(self, row: int) -> bool:
-        """Whether a candidate has at least the names that the words give outright."""
-        operands = self.table.operands_of(row)
-        if self.mention.cue:
-            return self.are_explained_by(row)
-        held = frozenset[int]().union(*(operand.descriptors for operand in operands))
-        return all(self.named[position] & held for position in self.outright.intersection(self.scope))
+    def is_filler(self, position: int) -> bool:
+        return bool(self.sentence.tokens.roles(position) & FILLERS)
 
-    def _needs_explaining(self, position: int) -> bool:
-        roles = self.sentence.tokens.roles(position)
+    def needs_explaining(self, position: int) -> bool:
+        tokens = self.sentence.tokens
         if self.sentence.is_content[position]:
-            return not roles & FILLERS
-        harmless = HARMLESS | COMPARING if self.mention.cue else HARMLESS
-        is_verbal = "be" in self.sentence.tokens.roles(position - 1)  # "came to"
-        return not roles <= (harmless | {"to"} if is_verbal else harmless)
-
-    def _is_comparand(self, position: int) -> bool:
-        phrase = self.sentence.phrase
-        earlier = (at for at in self.scope if at < position and phrase[at] == phrase[position])
-        return any(self.sentence.tokens.roles(at) & {"than", "versus", "from"} for at in earlier)
+            return not self.is_filler(position)
+        is_verbal = "be" in tokens.roles(position - 1)  # "came to"
+        return not tokens.roles(position) <= (self.harmless | {"to"} if is_verbal else self.harmless)
 
     def are_explained_by(self, row: int) -> bool:
-        candidate, figure = self.table.candidates[row], self.mention.figure
-        if figure and (self.table.fact_of(row) is None or not self._is_in_reach(figure, row)):
+        (operand,) = self.table.operands_of(row)
+        return all(self.named[at] & operand.descriptors for at in filter(self.needs_explaining, self.scope))
+
+    def allow(self, row: int) -> bool:
+        """Whether the words leave room for another candidate."""
+        return self.are_explained_by(row)
+
+    def is_granted(self, descriptor: int, row: int) -> bool:
+        """Whether a part of the candidate may go without saying."""
+        return (
+            self.index.descriptors[descriptor].age == 0
+            or len(self.table.operands_of(row)[0].descriptors & self.said) > 0
+        )
+
+    def left_unsaid(self, row: int) -> int | None:
+        """How much of the candidate the words take for granted; None if that is too much."""
+        held = frozenset[int]().union(*(operand.descriptors for operand in self.table.operands_of(row)))
+        unsaid = [each for each in held - self.said if self.index.required[each]]
+        everywhere = frozenset.intersection(*(operand.descriptors for operand in self.table.field.operands))
+        open_parts = (
+            each for each in unsaid if each not in everywhere and not is_implied(self.index.descriptors[each])
+        )
+        is_plain = all(self.is_granted(each, row) for each in open_parts)
+        return len(unsaid) if is_plain else None
+
+
+class _Figure(_Words):
+    harmless = HARMLESS
+
+    def are_explained_by(self, row: int) -> bool:
+        table, figure = self.table, self.mention.figure
+        if not figure or figure.tentative or table.fact_of(row) is None or table.routes[row].clash == "dimension":
             return False
-        first, second = (self.table.operands_of(row) * 2)[:2]
-        if candidate.operation == "sign" or first.kind != "fact":
+        smaller, larger = sorted((abs(table.values[row]), abs(figure.value)))
+        is_near = larger < FURTHEST_MISS * (smaller or 1) or has_digits_of(figure, table.values[row : row + 1])[0]
+        return bool(is_near) and super().are_explained_by(row)
+
+    def allow(self, row: int) -> bool:
+        held = frozenset[int]().union(*(operand.descriptors for operand in self.table.operands_of(row)))
+        return all(self.named[position] & held for position in self.outright)
+
+    def is_granted(self, descriptor: int, row: int) -> bool:
+        """In "A costs 5 and B 6" the second phrase leans on the first."""
+        opening = takewhile(lambda at: self.sentence.tokens.kind(at) != "figure", range(self.scope[0]))
+        return descriptor in self.named_at(opening) or descriptor in self.site.reading.frame.heading.named
+
+
+class _Comparison(_Words):
+    harmless = HARMLESS | COMPARING
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.is_over_time = self.mention.cue is not None and self.mention.cue.family in OVER_TIME
+        phrase, tokens = self.sentence.phrase, self.sentence.tokens
+        markers = [at for at in self.scope if tokens.roles(at) & {"than", "versus", "from"}]
+        self.comparand = {at for at in self.scope for marker in markers if marker < at and phrase[at] == phrase[marker]}
+
+    def is_filler(self, position: int) -> bool:
+        tokens = self.sentence.tokens
+        is_rank = 0 < self.mention.first - position < 3 and tokens.lexicon.ordinals.at(tokens.words, position)
+        return bool(is_rank) or super().is_filler(position)
+
+    def are_explained_by(self, row: int) -> bool:
+        if self.table.candidates[row].operation == "sign":
             return False
-        if candidate.operation != "value" and not self._are_alike(first, second):
+        first, second = self.table.operands_of(row)
+        if not self._are_comparable(first, second):
             return False
-        has_than = any(map(self._is_comparand, self.scope))
-        for position in filter(self._needs_explaining, self.scope):
-            sides = [second] if self._is_comparand(position) else [first]
-            if (
-                position > self.mention.first
-                and not has_than
-                and candidate.operation == "comparison"
-                and not self._is_direction
-            ):
-                sides = [second]
-            if not any(self.named[position] & side.descriptors for side in sides):
-                return False
-        return True
+        # With no "than", what follows "exceeded" or "above" is the comparand, or the measure that both share.
+        is_bare = second.kind == "fact" and not self.is_over_time and not self.comparand
+        comparand = {at for at in self.scope if at > self.mention.first} if is_bare else self.comparand
+        words = filter(self.needs_explaining, self.scope)
+        return all(self.named[at] & (second if at in comparand else first).descriptors for at in words)
 
-    @property
-    def _is_direction(self) -> bool:
-        return self.mention.cue is not None and self.mention.cue.family in ("direction", "improvement", "flat")
+    def _are_comparable(self, first: Operand, second: Operand) -> bool:
+        if first.kind != "fact" or second.kind not in ("fact", "rivals"):
+            return False
+        if self.is_over_time:
+            return self._is_only(second, first, 1, "earlier") and self._is_only(first, second, 0, "current")
+        is_sibling = (second.group or first.groups & second.groups) and first.descriptors & second.descriptors
+        is_subject = first.descriptors & self.said - second.descriptors or first.descriptors < second.descriptors
+        return bool(is_subject and (is_sibling or second.descriptors <= self.named_at(self.comparand)))
 
-    def _is_in_reach(self, figure: Figure, row: int) -> bool:
-        smaller, larger = sorted((abs(self.table.values[row]), abs(figure.value)))
-        is_near = larger < FURTHEST_MISS * (smaller or 1) or has_digits_of(figure, self.table.values[row : row + 1])[0]
-        return bool(is_near) and self.table.routes[row].clash != "dimension" and not figure.tentative
+    def _is_only(self, operand: Operand, other: Operand, age: int, role: str) -> bool:
+        """Whether nothing but this time sets the operand apart. The present need not be marked."""
+        own = [self.index.descriptors[each] for each in operand.descriptors - other.descriptors]
+        return bool(own or not age) and all(each.age == age or role in each.roles for each in own)
 
-    def _are_alike(self, first: Operand, second: Operand) -> bool:
-        """Two of a kind, unless the words name what is compared with."""
-        said = set[int]().union(*(self.named[at] for at in self.scope if at > self.mention.first))
-        is_sibling = bool((second.group or first.groups & second.groups) and first.descriptors & second.descriptors)
-        return is_sibling or (any(map(self._is_comparand, self.scope)) and second.descriptors <= said)
-
-    def left_unsaid(self, row: int) -> float | None:
-        """How much of the candidate the words take for granted; None if it is more than may go without saying."""
-        first, second = (self.table.operands_of(row) * 2)[:2]
-        said = self.own.union(*(self.named[at] for at in self.scope))
-        if self.mention.cue and not (first.descriptors & said - second.descriptors or self._is_direction):
-            return None  # the subject must be named
-        gap = 0.0
-        for number in (first.descriptors | second.descriptors) - said:
-            each = self.index.descriptors[number]
-            if each.is_optional:
-                continue
-            if number not in first.descriptors:
-                is_granted = self._is_yardstick(each, first, second)
-            else:
-                is_granted = is_implied(each) or (each.age == 0 if self.mention.cue else number in self.leaned_on)
-            if not is_granted:
-                return None
-            gap += 0.5 if number in self.leaned_on else 1
-        return None if self._is_direction and not self._is_before(second, first) else gap
-
-    def _is_before(self, earlier: Operand, later: Operand) -> bool:
-        own = [
-            [self.index.descriptors[each] for each in a.descriptors - b.descriptors]
-            for a, b in ((earlier, later), (later, earlier))
+    def is_granted(self, descriptor: int, row: int) -> bool:
+        first, second = self.table.operands_of(row)
+        if descriptor in first.descriptors:
+            return self.index.descriptors[descriptor].age == 0
+        # What is compared with may go unsaid where there is only one thing that it can be.
+        partners = [
+            each
+            for each in self.table.field.operands
+            if each.kind == "fact" and each.groups & first.groups & second.groups
         ]
-        return (
-            bool(own[0])
-            and all(each.age == 1 or "earlier" in each.roles for each in own[0])
-            and all(each.age == 0 or "current" in each.roles for each in own[1])
-        )
+        is_only_partner = len(partners) == 2 and not self.comparand and not self.index.descriptors[descriptor].period
+        return self.is_over_time or is_only_partner
 
-    def _is_yardstick(self, descriptor: Descriptor, first: Operand, second: Operand) -> bool:
-        """What is compared with may go unsaid where there is only one thing that it can be."""
-        if self._is_direction:
-            return True
-        is_partner = (
-            each.kind == "fact" and each.groups & first.groups & second.groups for each in self.table.field.operands
+
+class _Significance(_Words):
+    """ "Significant" is about the p-value that its sentence gives, or about the only one there is."""
+
+    def are_plain(self) -> bool:
+        is_bare = all(self.sentence.tokens.roles(at) & {"gap", "decision", "change"} for at in self.sentence.unknown)
+        return len(self._cited()) == 1 or (is_bare and len(self.table.field.operands) == 1)
+
+    def _cited(self) -> list[int]:
+        operands, anchors = (
+            self.table.field.operands,
+            [self.site.anchor_of(each).facts for each in self.sentence.figures],
         )
-        return (
-            not descriptor.period and sum(map(bool, is_partner)) == 2 and not any(map(self._is_comparand, self.scope))
+        return [each.facts[0] for each in operands if any(anchor.get(each.facts[0], 0) > 0.8 for anchor in anchors)]
+
+    def are_explained_by(self, row: int) -> bool:
+        is_one_claim = (
+            sum(each.cue is not None and each.cue.family == "significance" for each in self.sentence.mentions) == 1
         )
+        return is_one_claim and self._cited() in ([], list(self.table.operands_of(row)[0].facts))
+
+    def left_unsaid(self, row: int) -> int | None:
+        return 0

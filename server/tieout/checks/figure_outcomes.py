@@ -58,7 +58,7 @@ class FigureOutcomes:
         claim = self._claim("unverified", confidence, expression)
         message = f"{self._written} may be wrong: {claim.reason}" + (f"; {slip.remark}" if slip.remark else "")
         return Outcome(
-            replace(claim, nearest=claim.facts),
+            replace(claim, nearest=claim.facts if slip.fixes or not slip.remark else ()),
             Finding("doubtful", "warning", slip.span, message, slip.fixes, claim.facts),
         )
 

@@ -14,3 +14,4 @@ class Thresholds(NamedTuple):
 
 FIGURES = Thresholds(supported=0.6, error=0.8, doubtful=0.35)
 WORDS = Thresholds(supported=0.7, error=0.8, doubtful=0.45)
+RANKS_ERROR = 0.96

@@ -9,7 +9,7 @@ from tieout.binding.context import Site
 from tieout.checks.moods import NOT_ASSERTED
 from tieout.checks.outcome import Outcome, facts_of, in_case_of, values_of
 from tieout.checks.slips import replacement
-from tieout.checks.thresholds import WORDS
+from tieout.checks.thresholds import RANKS_ERROR, WORDS
 from tieout.claims.expressions import show
 from tieout.claims.results import Claim, Finding, Fix
 from tieout.facts.factset import FactSet
@@ -54,7 +54,10 @@ def check_words(site: Site, binder: Binder, facts: FactSet) -> Outcome | None:
     written = site.reading.passage.text[slice(*mention.span)]
     is_tie = mention.cue is not None and table.factors[row] == 0
     fixes = () if is_tie else _fixes(site, written, used)
-    if wrong >= WORDS.error and (not question.comparison or question.comparison.is_certain(table.candidates[row])):
+    is_ranking = table.candidates[row].operation == "rank"  # who the rivals are is often left unsaid
+    if wrong >= (RANKS_ERROR if is_ranking else WORDS.error) and (
+        not question.comparison or question.comparison.is_certain(table.candidates[row])
+    ):
         message = f"“{written}” does not hold: {values_of(used)}"
         return Outcome(
             replace(claim, verdict="contradicted"),
