@@ -8,9 +8,9 @@ from itertools import takewhile
 
 import numpy as np
 
+from tieout.binding.arrays import Floats
 from tieout.binding.candidate_features import Table
 from tieout.binding.candidates import has_digits_of
-from tieout.binding.index import Floats
 from tieout.binding.names import Way
 from tieout.binding.operands import Operand
 from tieout.binding.plain import PLAIN, is_implied

@@ -12,6 +12,6 @@ class Thresholds(NamedTuple):
     silent: float = 0.4  # the odds of "right" above which an undecided figure gets no warning
 
 
-FIGURES = Thresholds(supported=0.6, error=0.8, doubtful=0.35)
-WORDS = Thresholds(supported=0.7, error=0.8, doubtful=0.45)
+FIGURES = Thresholds(supported=0.7, error=0.8, doubtful=0.33)
+WORDS = Thresholds(supported=0.75, error=0.8, doubtful=0.38)
 RANKS_ERROR = 0.96
