@@ -131,9 +131,7 @@ class _Slots:
         return " ".join(" ".join(words).split())
 
     def _word(self, term: str, written: str) -> str:
-        senses = [
-            sense.concept for sense in vocabulary("en").senses.get(term, ()) if not sense.rest and not sense.is_hint
-        ]
+        senses = [sense.concept for sense in vocabulary("en").senses(term) if not sense.rest and not sense.is_hint]
         return (
             self.random.choice(senses)
             if senses and self.random.random() < SYNONYM

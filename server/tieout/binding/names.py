@@ -109,7 +109,7 @@ class Names:
     def _index_labels(self) -> None:
         english = vocabulary("en")
         terms = [word.term for each in self.index.descriptors for word in each.words if word.written.isalpha()]
-        is_foreign = sum(term in english.senses for term in terms) < FOREIGN_KEYS * len(terms)
+        is_foreign = sum(bool(english.senses(term)) for term in terms) < FOREIGN_KEYS * len(terms)
         for code in (
             languages() if is_foreign and self.lexicon.code == "en" else dict.fromkeys(("en", self.lexicon.code))
         ):
@@ -126,12 +126,13 @@ class Names:
                         self._acronyms["".join(word[0] for word in run if word.isalpha())] |= numbers
 
     def _index_concepts(self, label: Label, is_note: bool, code: str) -> None:
-        stems = [lexicon(code).stem(word) for word in label.written]
+        words, known = lexicon(code), vocabulary(code)
+        stems = [*map(words.stem, label.written)]
         for word in label.words:
-            senses = [
-                (end, sense.concept) for end, sense in vocabulary(code).at(stems, word.position) if not sense.is_hint
-            ]
-            if not senses and lexicon(code).compounds:
+            if not (words.compounds or known.senses(stems[word.position])):
+                continue
+            senses = [(end, sense.concept) for end, sense in known.at(stems, word.position) if not sense.is_hint]
+            if not senses and words.compounds:
                 senses = [(word.position + 1, concept) for concept in self._concepts_within(word.written, code)]
             for end, concept in senses:
                 covered = [each for each in label.words if word.position <= each.position < end]
@@ -142,7 +143,7 @@ class Names:
 
     def _concepts_within(self, word: str, code: str) -> Iterator[str]:
         for part in _parts(word):
-            senses = vocabulary(code).senses.get(lexicon(code).stem(part), ())
+            senses = vocabulary(code).senses(lexicon(code).stem(part))
             yield from (sense.concept for sense in senses if not sense.rest and not sense.is_hint)
 
     def of_text(self, text: str) -> set[int]:
@@ -208,7 +209,7 @@ class Names:
                             yield from ((position, number, way) for number in self._concepts[sense.concept])
 
     def _has_concept_from(self, known: Vocabulary, stem: str) -> bool:
-        return any(sense.concept in self._concepts for sense in known.senses.get(stem, ()))
+        return any(sense.concept in self._concepts for sense in known.senses(stem))
 
     def _own_term_hits(self, tokens: Tokens) -> Iterator[tuple[int, int, Way]]:
         content = [position for position, token in enumerate(tokens.items) if token.terms] if self._own_terms else []

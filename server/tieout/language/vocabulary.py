@@ -7,12 +7,13 @@ language; a leading - says that less of it is better, a leading + that more is.
 from __future__ import annotations
 
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tieout.language.lexicon import WORDS, lexicon
-from tieout.language.phrases import fold, split_list
+from tieout.language.phrases import fold
 
 POLARITY = {"-": -1, "+": 1}
 
@@ -24,19 +25,26 @@ class Sense(NamedTuple):
 
 
 class Vocabulary:
+    """A document uses few of the entries, so each is only filed at first, and read when it is looked up."""
+
     def __init__(self, code: str) -> None:
         self.polarity: dict[str, int] = {}
-        self.senses: dict[str, list[Sense]] = {}
+        self._lexicon = lexicon(code)
+        self._entries: dict[str, list[tuple[list[str], str, bool]]] = defaultdict(list)
         table = (WORDS / f"{code}.toml").read_text(encoding="utf-8").partition("\n[vocabulary]")[2]
-        entries = list(self._entries(tomllib.loads(table).get("concepts", ""), code))
-        words = list({word for phrase, _, _ in entries for word in phrase})
-        stems = dict(zip(words, map(fold, lexicon(code).stemmer.stemWords(words)), strict=True))
-        for (first, *rest), concept, is_hint in entries:
-            self.senses.setdefault(stems[first], []).append(
-                Sense(concept, is_hint, tuple(map(stems.__getitem__, rest)))
-            )
+        lists = self._lists(tomllib.loads(table).get("concepts", ""), code)
+        entries = [
+            (words, concept, is_hint)
+            for listed, concept, is_hint in lists
+            for words in map(str.split, listed.split(","))
+            if words
+        ]
+        stems = self._lexicon.stemmer.stemWords([entry[0][0] for entry in entries])
+        for stem, entry in zip(stems, entries, strict=True):
+            self._entries[stem.lower() if stem.isascii() else fold(stem)].append(entry)
+        self.senses = lru_cache(maxsize=1 << 15)(self._senses)
 
-    def _entries(self, lines: str, code: str) -> Iterator[tuple[list[str], str, bool]]:
+    def _lists(self, lines: str, code: str) -> Iterator[tuple[str, str, bool]]:
         for line in lines.splitlines():
             concept, is_entry, listed = line.partition(":")
             if not is_entry or line[0] == "#":
@@ -45,14 +53,19 @@ class Vocabulary:
                 self.polarity[concept[1:]] = POLARITY[concept[0]]
                 concept = concept[1:]
             same, _, hints = listed.replace("-", " - ").partition("~")
-            if code == "en":
-                yield concept.split(), concept, False
-            yield from ((phrase.split(), concept, False) for phrase in split_list(same))
-            yield from ((phrase.split(), concept, True) for phrase in split_list(hints))
+            yield f"{concept},{same}" if code == "en" else same, concept, False
+            yield hints, concept, True
+
+    def _senses(self, stem: str) -> list[Sense]:
+        """Of the words and phrases that start with this stem."""
+        return [
+            Sense(concept, is_hint, tuple(map(fold, self._lexicon.stemmer.stemWords(words[1:]))))
+            for words, concept, is_hint in self._entries.get(stem, ())
+        ]
 
     def at(self, stems: Sequence[str], start: int) -> Iterator[tuple[int, Sense]]:
         """The end and sense of each word or phrase that begins here."""
-        for sense in self.senses.get(stems[start], ()):
+        for sense in self.senses(stems[start]):
             end = start + 1 + len(sense.rest)
             if not sense.rest or tuple(stems[start + 1 : end]) == sense.rest:
                 yield end, sense
