@@ -15,6 +15,7 @@ import numpy as np
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 IMPOSSIBLE = -30.0
+WORKING_BYTES = 8 * 2**20
 Tensor = Any  # an array of NumPy's or of the trainer's
 
 
@@ -72,5 +73,8 @@ def forward(
 
 @cache
 def trained_weights() -> dict[str, Tensor]:
+    # Once it has freed a block this large, glibc keeps that much at hand. Otherwise it returns the memory of each pass
+    # to the system, and fetching it again is a third of the model's time.
+    np.empty(WORKING_BYTES, np.uint8)
     with np.load(WEIGHTS) as stored:
         return {name: stored[name].astype(np.float32) for name in stored}

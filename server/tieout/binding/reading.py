@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -12,20 +12,18 @@ from typing import NamedTuple
 from tieout.binding.arrays import best_first
 from tieout.binding.index import FactIndex
 from tieout.binding.names import STRENGTH, Hit, Names
+from tieout.binding.parsing import LONGEST_SENTENCE, Parse, ParsedSentence, parse
 from tieout.binding.sentences import Anchor, Mention, Sentence
 from tieout.binding.statements import Statements
 from tieout.binding.values import ValueIndex
-from tieout.language.figure_reader import read_figures
 from tieout.language.figures import Figure
 from tieout.language.periods import mark_periods
 from tieout.language.spans import Span
 from tieout.language.tokens import Tokens, label_tokens
 from tieout.language.units import NO_UNIT, unit_of
 from tieout.prose.model import Passage
-from tieout.prose.sentences import split_sentences
 
 Weights = dict[int, float]  # by descriptor
-LONGEST_SENTENCE = 800  # characters; a longer one is read in pieces, to keep the cost linear
 MEMORY = 0.7  # how much of a name carries over to the next sentence
 PASSAGE_REACH = 8  # figures to either side
 SHORTLIST = 4
@@ -67,6 +65,7 @@ class Ending:
 class Reading:
     passage: Passage
     frame: Frame
+    parse: Parse
     sentences: list[Sentence] = field(default_factory=list)
     carried: list[Weights] = field(default_factory=lambda: [{}])  # names from before each sentence, and after the last
     subjects: list[Weights] = field(default_factory=lambda: [{}])  # likewise, but only what sentences opened with
@@ -78,6 +77,10 @@ class Reading:
     @property
     def figures(self) -> list[Mention]:
         return [mention for sentence in self.sentences for mention in sentence.figures]
+
+    @cached_property
+    def has_worded_claims(self) -> bool:
+        return any(len(each.mentions) > len(each.figures) for each in self.sentences)
 
     @cached_property
     def ending(self) -> Ending:
@@ -117,12 +120,13 @@ class Reader:
     def read(self, passage: Passage) -> Reading:
         *outer, heading = passage.headings or ("",)
         headers = passage.cell[2:] if passage.cell else ("", "", "")
-        reading = Reading(passage, Frame(*map(self.title, (heading, " | ".join(outer), passage.lead_in, *headers))))
+        frame = Frame(*map(self.title, (heading, " | ".join(outer), passage.lead_in, *headers)))
+        reading = Reading(passage, frame, parse(passage, self.index.language, self.decimal_mark))
         framed: Weights = {}
         for title, weight in zip(reading.frame, FRAME_SALIENCE, strict=True):
             merge(framed, title.named, weight)
-        for span in self._sentence_spans(passage.text):
-            sentence, context = self._sentence(passage, span), dict(framed)
+        for parsed in reading.parse.sentences:
+            sentence, context = self._sentence(passage, parsed), dict(framed)
             merge(context, reading.carried[-1], 0.55)
             for mention in sentence.mentions:
                 mention.salience = _salience(sentence, mention, context)
@@ -139,35 +143,14 @@ class Reader:
             reading.carried.append(carried)
         return reading
 
-    def _sentence_spans(self, text: str) -> Iterator[Span]:
-        for start, end in split_sentences(text, self.index.language):
-            while end - start > LONGEST_SENTENCE:
-                limit = start + LONGEST_SENTENCE
-                cuts = (text.rfind(gap, start + LONGEST_SENTENCE // 2, limit) for gap in ("; ", ", ", " "))
-                cut = next((cut + 1 for cut in cuts if cut > 0), limit)
-                yield Span(start, cut)
-                start = cut
-            yield Span(start, end)
-
-    def _sentence(self, passage: Passage, span: Span) -> Sentence:
-        tokens = Tokens(passage.text, self.names.lexicon, *span)
-        mark_periods(tokens)
-        placed = read_figures(tokens, self.decimal_mark, in_heading=passage.kind == "heading" and not span.start)
+    def _sentence(self, passage: Passage, parsed: ParsedSentence) -> Sentence:
+        span, tokens, placed, cues = parsed
         mentions = [
             Mention(first, end, figure.span, _in_context(figure, passage))
             for figure, first, end, number in placed
             if not self._is_label(tokens, number)
         ]
-
-        end = 0
-        for position, token in enumerate(tokens.items):
-            if position >= end and token.kind == "word" and (cue := tokens.lexicon.cues.at(tokens.words, position)):
-                end = cue[0]
-                is_hedge = "than" in tokens.roles(end) and (
-                    tokens.lexicon.cues.at(tokens.words, end + 1) or tokens.lexicon.fractions.at(tokens.words, end + 1)
-                )
-                if not is_hedge:  # "more than doubled"
-                    mentions.append(Mention(position, end, tokens.span(position, end), cue=cue[1]))
+        mentions += [Mention(first, end, tokens.span(first, end), cue=cue) for first, end, cue in cues]
         for first, end, statement in self.statements.find(tokens):
             mentions.append(Mention(first, end, tokens.span(first, end), statement=statement))
         # The "three" of "three assists" names nothing, unlike that of "three-point".

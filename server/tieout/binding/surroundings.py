@@ -61,15 +61,17 @@ class _Lessons:
                 if len(self._teachers[word]) < MOST_TEACHERS:
                     self._teachers[word].append(reading)
         self._common = {word: self._agreed(word, None) for word in self._teachers}
+        self._taught = {word for word, lesson in self._common.items() if lesson}
 
     def _agreed(self, word: str, pupil: Reading | None) -> frozenset[int]:
         taught = [teacher.lessons[word] for teacher in self._teachers[word] if teacher is not pupil]
         return frozenset.intersection(*taught) if taught else frozenset()
 
     def for_reading(self, reading: Reading) -> tuple[tuple[str, frozenset[int]], ...]:
-        if self._common.keys().isdisjoint(reading.unknown):
+        # Where its teachers disagree, a word can still be taught to one of them by the others.
+        words = sorted((reading.unknown & self._taught).union(reading.lessons))
+        if not words:
             return ()
-        words = sorted(reading.unknown & self._common.keys())
         found = (
             (word, self._agreed(word, reading) if reading in self._teachers[word] else self._common[word])
             for word in words

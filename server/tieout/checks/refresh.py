@@ -56,7 +56,7 @@ def _witnesses(present: Mapping[Place, Outcome], baselines: Sequence[Baseline]) 
         if unexplained.starts and unexplained.overlaps(block.span):
             return True
         is_first_or_last = baseline is baselines[0] or baseline is baselines[-1]
-        if is_first_or_last and any(len(each.mentions) > len(each.figures) for each in reading.sentences):
+        if is_first_or_last and reading.has_worded_claims:
             return True  # words that the new data no longer takes for a claim
         return not baseline.changes.suspects_in(reading, baseline.passages.binder.index) <= witnessed_keys
 
