@@ -161,3 +161,11 @@ def test_another_language_gets_no_contradiction():
 
 def test_a_long_array_does_not_source_every_figure():
     expect({"revenue_usd": 48213000, "samples": list(range(5000))}, "We signed ⟦847?⟧ resellers.")
+
+
+def test_a_wrong_scale_word_is_found_where_the_words_only_hint_at_the_fact():
+    expect(KPIS, "Despite a slow spring in the northern branches, takings reached $⟦48.2 billion→48.2 million⟧.")
+
+
+def test_an_average_over_rows():
+    expect(YEARS, "Average revenue per region was €⟦767,900⟧ in 2025.")

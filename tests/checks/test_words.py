@@ -1,6 +1,7 @@
 import pytest
 
 from checks_support import DECISION, KPIS, expect
+from rules_support import check
 
 FLAT = DECISION | {"co2_dh_median": 45.3, "co2_hp_median": 52.1}
 NESTED = {
@@ -125,3 +126,12 @@ def test_the_name_is_the_error_where_all_its_figures_belong_to_another():
 def test_one_such_figure_offers_the_other_name_too():
     checked = expect(SITES, "Birch had an output of ⟦934→601⟧ in 2025.")
     assert "Alder had an output of 934 in 2025." in checked.offered
+
+
+def test_a_claim_that_fails_only_by_a_guess_at_which_way_is_better_is_no_error():
+    checked = check({"alder": {"zeta": 41}, "birch": {"zeta": 57}}, "Alder has a better zeta than Birch.")
+    assert checked.flagged == [("doubtful", "better")]
+
+
+def test_a_second_claim_shares_its_subject():
+    expect(FLAT, "District heating is ⟦cheaper⟧ and has ⟦higher→lower⟧ emissions.")

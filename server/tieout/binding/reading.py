@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tieout.binding.arrays import best_first
 from tieout.binding.index import FactIndex
-from tieout.binding.names import STRENGTH, Hit, Names
+from tieout.binding.names import STRENGTH, Hit, Names, Way
 from tieout.binding.parsing import LONGEST_SENTENCE, Parse, ParsedSentence, parse
 from tieout.binding.sentences import Anchor, Mention, Sentence
 from tieout.binding.statements import Statements
@@ -158,6 +158,10 @@ class Reader:
             each.number for each in placed if each.figure.form == "word" and tokens.word(each.number + 1) != "-"
         }
         hits = [hit for hit in self.names.hits(tokens) if hit.position not in counting]
+        naming = {hit.position for hit in hits if hit.way == Way.EXACT}
+        mentions = [
+            each for each in mentions if not (each.figure and each.figure.form == "word" and each.first in naming)
+        ]
         return Sentence(span, tokens, sorted(mentions, key=lambda mention: mention.first), hits)
 
     def _is_label(self, tokens: Tokens, number: int) -> bool:

@@ -53,7 +53,8 @@ class Statements:
                         WEEKDAYS if value in WEEKDAYS else [] if field[-1] == "." and len(numbers) < 3 else [value]
                     )
                 for phrase in filter(None, phrases):
-                    candidates[phrase, isinstance(value, bool)].update(numbers)
+                    alike = (each for each in numbers if (self.values[each] in WEEKDAYS) == (value in WEEKDAYS))
+                    candidates[phrase, isinstance(value, bool)].update(alike)
         self._phrases = Phrases[Statement]()
         for (phrase, is_flag), facts in candidates.items():
             names_an_entity = not is_flag and all((term, False) in index.of_term for term in phrase)

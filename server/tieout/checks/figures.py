@@ -20,6 +20,7 @@ from tieout.checks.outcome import Outcome
 from tieout.checks.signs import sign_slip
 from tieout.checks.slips import Slip, diagnose
 from tieout.checks.thresholds import FIGURES
+from tieout.checks.word_slips import with_word_slip
 from tieout.claims.agreement import agrees
 from tieout.claims.evaluator import evaluate, quantity_of
 from tieout.claims.expressions import Ref
@@ -52,6 +53,11 @@ def check_figure(site: Site, figure: Figure, binder: Binder, facts: FactSet) -> 
     if not question:
         return say.unsourced(1, ()), site.mention.anchor
     odds = odds_of(question)
+    if (
+        odds[question.table.holds].sum() < FIGURES.supported
+        and odds[question.table.is_something].max(initial=0) < FIGURES.error
+    ):
+        odds = with_word_slip(figure, question, odds, binder, facts)
     return _decide(say, question, odds), anchor_from(question.table, odds)
 
 
@@ -118,10 +124,11 @@ def _missing(say: FigureOutcomes, question: Question, miss: Miss) -> Outcome:
     figure, candidate = say.figure, question.table.candidates[miss.row]
     expression = question.express(candidate)
     slip = diagnose(figure, question.table, miss.row, evaluate(expression, say.facts.get).unit)
+    fact = question.table.fact_of(miss.row)
     is_sure = miss.any_odds >= FIGURES.error and miss.odds >= FIGURES.fix * miss.any_odds and slip.is_certain
     # A writer who derives a figure from rounded ones may be off by one in the last digit.
     is_last_digit = abs(abs(candidate.value) - abs(figure.value)) < 10.0**-figure.decimals
     is_rounding = is_last_digit and not isinstance(expression, Ref)
     if not is_sure or is_rounding or figure.form == "fraction" or figure.language == OTHER:
         return say.doubtful(expression, miss.odds, slip)
-    return say.contradicted(expression, miss.odds, slip, question.table.fact_of(miss.row))
+    return say.contradicted(expression, miss.odds, slip, fact)

@@ -27,7 +27,9 @@ class Options:
     def __init__(self, binder: Binder, robust_threshold: float | None = None) -> None:
         self.index, self.names, self.siblings = binder.index, binder.reader.names, binder.operands.siblings
         choices = [fact for fact in self._with_role("choice") if self._is_choice(self.index.facts[fact])]
-        self.choice = self.index.facts[choices[0]] if len(choices) == 1 else None
+        self.choice = (
+            self.index.facts[choices[0]] if len({self.index.facts[each].value for each in choices}) == 1 else None
+        )
         self.feasibility = self.options_of(
             [f for f in self._with_role("feasible") if isinstance(self.index.facts[f].value, bool)]
         )

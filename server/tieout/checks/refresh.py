@@ -163,10 +163,12 @@ def _update(document: Document, witness: _Witness, text: str | None, doubt: str)
     block = document.block_at(was.span.start)
     if not text or not block or not was.figure or text == was.figure.text:
         return
-    if not doubt and not was.cited:
-        choices = baseline.changes.flipped_choices
-        doubt = doubt_about_subject(baseline.passages, block, was, choices, worded)
-        doubt = doubt or doubt_about_history(baseline.passages, baseline.changes, block.passage, was, text)
+    if doubt in ("", GUESSED) and not was.cited:
+        doubt = (
+            doubt_about_subject(baseline.passages, block, was, baseline.changes.flipped_choices, worded)
+            or doubt_about_history(baseline.passages, baseline.changes, block.passage, was, text)
+            or doubt
+        )
     title = f"Update to {text} (check first: {doubt})" if doubt else f"Update to {text}"
     yield Fix(title, block.to_source(was.figure.span), text, safe=not doubt)
 

@@ -15,7 +15,7 @@ from tieout.claims.results import Claim, Finding, Fix
 from tieout.facts.factset import FactSet
 from tieout.facts.model import Fact
 
-LEAST_CLAIM = 0.3  # below these odds of being about the data, a word is just a word
+LEAST_CLAIM = 0.5  # below these odds of being about the data, a word is just a word
 
 
 def check_words(site: Site, binder: Binder, facts: FactSet) -> Outcome | None:
@@ -26,7 +26,7 @@ def check_words(site: Site, binder: Binder, facts: FactSet) -> Outcome | None:
     odds, table = odds_of(question), question.table
     holding, failing = odds * table.holds, odds * (~table.holds & table.is_something)
     right, wrong = float(holding.sum()), float(failing.sum())
-    if right + wrong < LEAST_CLAIM:
+    if right + wrong < LEAST_CLAIM and wrong < WORDS.doubtful:
         return None
     row = int((holding if right > wrong else failing).argmax())
     expression = question.express(table.candidates[row])
