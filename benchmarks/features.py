@@ -82,6 +82,14 @@ def many_reports(folder: Path, times: int) -> list[str]:
     return [*CHECK, "."]
 
 
+def over_all_sites(form: str, folder: Path, times: int) -> list[str]:
+    """40 sentences on 500 sites, then 400 on 5,000. None can be settled by looking at one site."""
+    made = workload("records", 0, 10 * FACTS * times)
+    made.write(folder)
+    keys = random.Random(1).sample(list(made.values), 40 * times)
+    return with_text(folder, "\n\n".join(form.format(**key._asdict(), value=made.values[key]) for key in keys))
+
+
 def one_paragraph(folder: Path, times: int) -> list[str]:
     return with_text(folder, " ".join(paragraphs(report(folder, times))).replace("\n", " "))
 
@@ -138,6 +146,8 @@ CASES: dict[str, Case] = {
     "citations": citations,
     "sources": sources,
     "many reports": many_reports,
+    "rankings": partial(over_all_sites, "{site} had the highest {metric} in {year}."),
+    "no site named": partial(over_all_sites, "Somewhere, {metric} came to {value:,}."),
     "one paragraph": one_paragraph,
     "one sentence": one_sentence,
     "long table": long_table,

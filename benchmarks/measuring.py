@@ -41,7 +41,10 @@ def run_once(command: Sequence[str], folder: Path) -> Run:
     """Goes through a small parent, since a process's peak memory starts at its parent's."""
     with tempfile.NamedTemporaryFile("r") as output:
         timer = [sys.executable, __file__, output.name, *command]
-        return Run(*json.loads(subprocess.check_output(timer, cwd=folder, env=ENVIRONMENT)), output.read())
+        done = subprocess.run(timer, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(done.stderr + output.read(2000))
+        return Run(*json.loads(done.stdout), output.read())
 
 
 def run(command: Sequence[str], folder: Path) -> Run:

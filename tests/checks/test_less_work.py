@@ -1,5 +1,6 @@
 """Each way of saving work gives what the long way gives."""
 
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -34,6 +35,17 @@ def test_searching_a_large_group_finds_what_scoring_it_whole_does(monkeypatch):
     searched = Checked(checker_of(data), text).claims
     assert len(whole) == len(names)
     assert [(each.confidence, each.reason) for each in searched] == [(each.confidence, each.reason) for each in whole]
+
+
+@pytest.mark.parametrize(
+    ("site", "rank", "rival"), [(199, "highest", 198), (198, "second-highest", 197), (0, "lowest", 1)]
+)
+def test_a_rank_among_many_is_held_against_the_nearest_rival(site, rank, rival):
+    names = ["".join(parts) + "ton" for parts in product("BDFGK", "aeiou", "lmnprstv")]
+    Random(1).shuffle(names)
+    data = {name: {"revenue": 1000 + names.index(name), "orders": 7} for name in sorted(names)}
+    (claim,) = Checked(checker_of(data), f"{names[site]} had the {rank} revenue.").claims
+    assert [fact.key for fact in claim.facts or claim.nearest] == [f"{names[each]}.revenue" for each in (site, rival)]
 
 
 def test_an_edit_that_hands_on_the_same_costs_only_its_paragraph_and_moves_the_fixes_below(monkeypatch):

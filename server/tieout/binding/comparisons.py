@@ -38,10 +38,8 @@ def with_rivals(found: Sequence[Operand], operands: Operands) -> list[Operand]:
     for subject in [operand for operand in found if operand.kind == "fact"][:BEST_SUBJECTS]:
         extended.append(subject)
         for group in operands.siblings.groups_of(subject.facts[0]):
-            peers = operands.peers(group, subject.facts[0]).tolist()
-            if len(peers) > 1 and subject.facts[0] in peers:
-                peers.remove(subject.facts[0])
-                extended.append(Operand("rivals", tuple(peers), subject.value, subject.unit_id, group.common, group))
+            if rivals := operands.rivals(group, subject.facts[0]):
+                extended.append(Operand("rivals", rivals, subject.value, subject.unit_id, group.common, group))
     return extended
 
 

@@ -23,6 +23,7 @@ SUMMED_SEEDS = 4
 BEST_SIBLINGS = 4
 SUMMARY_ROLES = frozenset({"total", "average"})
 COUNTING_UNIT = -1
+FURTHEST_RANK = 20  # no word file has an ordinal beyond it
 CROWD = 200  # members, from which on a group is searched and not scored whole
 
 
@@ -70,6 +71,7 @@ class Operands:
         self._facts: dict[int, Operand] = {}
         self._contenders: dict[int, _Contenders] = {}
         self._peers: dict[tuple[int, int], Ints] = {}
+        self._ends: dict[tuple[int, int], list[int]] = {}
         self._totals: dict[tuple[int, int], dict[tuple[str, bytes], Operand]] = {}
         is_summary = np.array([bool(each.roles & SUMMARY_ROLES) for each in index.descriptors])
         self._summary_words = is_summary[index.matrix].sum(axis=1)
@@ -132,6 +134,17 @@ class Operands:
         if key not in self._peers:
             self._peers[key] = self._peers_in(group.members, self.index.units[key[1]])
         return self._peers[key]
+
+    def rivals(self, group: Group, subject: int) -> tuple[int, ...]:
+        """The subject's peers, if it is one of them. Of many, only the first and those at either end of a ranking."""
+        peers, key = self.peers(group, subject), (group.identity, int(self.index.unit_ids[subject]))
+        if subject not in peers[peers.searchsorted(subject) :][:1]:
+            return ()
+        if key not in self._ends:
+            values = self.index.values[peers]
+            ends = [best_first(sign * values, FURTHEST_RANK + 1) for sign in (1, -1)]
+            self._ends[key] = distinct(np.concatenate([peers[:2], *map(peers.take, ends)])).tolist()
+        return tuple(each for each in self._ends[key] if each != subject)
 
     def _peers_in(self, members: Ints, unit: Unit) -> Ints:
         index = self.index
