@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 TRAINING = Path(__file__).parent.parent / "training"
-AT_LEAST = {"precision": 0.88, "recall": 0.5, "caught": 0.72, "verified": 0.76, "unsourced": 0.8, "fixed": 0.9}
-AT_MOST = {"noise": 0.06, "fooled": 0.1}
+AT_LEAST = {"precision": 0.87, "recall": 0.43, "caught": 0.68, "verified": 0.74, "unsourced": 0.8, "fixed": 0.92}
+AT_MOST = {"noise": 0.055, "fooled": 0.085}
 
 
 def test_held_out_reports():

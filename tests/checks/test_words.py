@@ -135,3 +135,17 @@ def test_a_claim_that_fails_only_by_a_guess_at_which_way_is_better_is_no_error()
 
 def test_a_second_claim_shares_its_subject():
     expect(FLAT, "District heating is ⟦cheaper⟧ and has ⟦higher→lower⟧ emissions.")
+
+
+@pytest.mark.parametrize(
+    ("data", "sentence"),
+    [
+        ({"curlew_pairs": 29, "redshank_pairs": 37}, "Curlew pairs are outnumbered by redshank pairs."),
+        ({"leistung_mw": 6.8, "kapazitaet_mw": 8}, "Die Leistung überschreitet die Kapazität nicht."),
+        ({"march": {"open_rate": 0.46}, "april": {"open_rate": 0.41}}, "March had the best open rate."),
+        ({"no_shows": 287, "no_shows_last_year": 364}, "No-shows are down."),
+        ({"soup_temperature": 68, "hot_min": 63}, "The soup temperature was above the required 63."),
+    ],
+)
+def test_what_only_seems_to_say_the_opposite_is_no_error(data, sentence):
+    assert check(data, sentence).result.status != "fail"

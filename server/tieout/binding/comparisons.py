@@ -98,21 +98,33 @@ class Comparison:
         # The measure decides, not a word in the name of one of the things measured.
         measure = first._replace(descriptors=first.descriptors & second.descriptors) if second else first
         polarity = self.polarity(measure) or (0 if second and second.group else self.polarity(first))
-        yardstick = self._roles(second) - self._roles(first) if second else frozenset()
-        is_floor, is_ceiling = "low" in yardstick, "high" in yardstick
-        if family == "bound":
-            return (
-                -1
-                if is_floor or ("target" in yardstick and polarity > 0)
-                else 0
-                if polarity > 0 and not is_ceiling
-                else 1
-            )
-        return is_floor - is_ceiling or polarity if family == "attainment" else polarity
+        side = self._side_of_yardstick(first, second)
+        if family == "attainment":
+            return side or polarity
+        if family != "bound":
+            return polarity
+        if side > 0 or (polarity > 0 and second and "target" in self._roles(second)):
+            return -1
+        return 0 if polarity > 0 and not side else 1
+
+    def _side_of_yardstick(self, first: Operand, second: Operand | None) -> int:
+        """+1 for a floor, -1 for a ceiling."""
+        roles = self._roles(second) - self._roles(first) if second else frozenset()
+        return ("low" in roles) - ("high" in roles)
 
     def is_certain(self, candidate: Candidate) -> bool:
-        """False where the claim fails only by a guess at which way is better, or by a tie."""
-        return bool(candidate.factor and self._sense(*self._sides(*candidate[:3])))
+        """False where the claim fails only by a tie, or by a guess at which way is better or what a minus means."""
+        first, second = self._sides(*candidate[:3])
+        sense = self._sense(first, second)
+        is_told = self.cue.family in ("speed", "fastest") or self._side_of_yardstick(first, second)
+        is_guess = (
+            self.cue.family in OF_MERIT
+            and sense < 0
+            and not is_told
+            and self.names.sure_polarity.isdisjoint(first.descriptors)
+        )
+        are_negative = second is not None and max(first.value, second.value) < 0 and not self.is_of_loss
+        return bool(candidate.factor and sense) and not is_guess and not are_negative
 
     def _relation(self, first: Operand, second: Operand | None) -> str:
         sign, family = self.cue.sign * (self._sense(first, second) or 1), self.cue.family

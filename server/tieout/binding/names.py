@@ -66,6 +66,7 @@ class Names:
         self._acronyms: dict[str, set[int]] = defaultdict(set)
         self.numbered: set[tuple[str, str]] = set()  # ("filler", "2") where a label reads "Filler 2"
         self.polarity: dict[int, int] = {}
+        self.sure_polarity: set[int] = set()  # less is better, and not just by a synonym that has other senses
         self._index_words()
         self._index_labels()
         self._own_terms = Phrases[frozenset[int]]()
@@ -140,6 +141,9 @@ class Names:
                 self._concepts[concept] |= numbers
                 if not is_note and (polarity := vocabulary("en").polarity.get(concept)):
                     self.polarity |= {number: min(polarity, self.polarity.get(number, 1)) for number in numbers}
+                    is_translated = code != "en" and not vocabulary("en").senses(word.term)
+                    if polarity < 0 and (is_translated or len(covered) > 1 or words.stem(concept) == word.term):
+                        self.sure_polarity |= numbers
 
     def _concepts_within(self, word: str, code: str) -> Iterator[str]:
         for part in _parts(word):

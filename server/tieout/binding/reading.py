@@ -209,7 +209,7 @@ def _in_context(figure: Figure, passage: Passage) -> Figure:
     cell = passage.cell
     if not cell:
         return replace(figure, tentative=True) if passage.kind == "heading" and figure.unit.scale == 1 else figure
-    if passage.text in cell.row_header and not cell.column:
+    if not cell.column and (passage.text in cell.row_header or passage.text == str(cell.row)):
         return replace(figure, tentative=True)
     stated = unit_of((cell.row_header, cell.column_header), (f"*{cell.corner}",))
     if figure.unit == NO_UNIT and stated.dimension not in ("fraction", "?"):

@@ -179,9 +179,11 @@ class Sentence:
 
     def is_negated(self, mention: Mention) -> bool:
         tokens = self.tokens
-        near = (
+        near = [
             position for position in self.before(mention, self.phrase) if mention.first - position <= NEGATION_REACH
-        )
+        ]
+        if tokens.lexicon.negates_last:
+            near += [position for position in self.after(mention, self.phrase) if tokens.kind(position) == "word"][-1:]
         return any("negation" in tokens.roles(at) and tokens.word(at + 1) != "-" for at in near)  # unlike "no-shows"
 
     def mood(self, mention: Mention) -> str:

@@ -15,7 +15,7 @@ from tieout.binding.context import Site
 from tieout.binding.plain import PLAIN, plainly_named
 from tieout.binding.sentences import Anchor
 from tieout.checks.figure_outcomes import FigureOutcomes
-from tieout.checks.moods import is_asserted
+from tieout.checks.moods import is_asserted, states_a_yardstick
 from tieout.checks.outcome import Outcome
 from tieout.checks.signs import sign_slip
 from tieout.checks.slips import Slip, diagnose
@@ -77,7 +77,7 @@ def _decide(say: FigureOutcomes, question: Question, odds: Floats) -> Outcome | 
         return _holding(say, question, odds * table.holds)
     miss = _likeliest_miss(figure, question, odds)
     least = FIGURES.tentative if figure.tentative else FIGURES.doubtful
-    if miss and miss.odds >= least and is_asserted(table, miss.row):
+    if miss and miss.odds >= least and is_asserted(table, miss.row) and not states_a_yardstick(table):
         return _missing(say, question, miss)
     nearest = [
         (fact, table.values[row])
@@ -128,7 +128,8 @@ def _missing(say: FigureOutcomes, question: Question, miss: Miss) -> Outcome:
     is_sure = miss.any_odds >= FIGURES.error and miss.odds >= FIGURES.fix * miss.any_odds and slip.is_certain
     # A writer who derives a figure from rounded ones may be off by one in the last digit.
     is_last_digit = abs(abs(candidate.value) - abs(figure.value)) < 10.0**-figure.decimals
-    is_rounding = is_last_digit and not isinstance(expression, Ref)
+    roles = say.index.roles_of(question.table.operands_of(miss.row)[0].descriptors)
+    is_rounding = is_last_digit and (not isinstance(expression, Ref) or "change" in roles)
     if not is_sure or is_rounding or figure.form == "fraction" or figure.language == OTHER:
         return say.doubtful(expression, miss.odds, slip)
     return say.contradicted(expression, miss.odds, slip, fact)

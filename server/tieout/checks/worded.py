@@ -20,7 +20,7 @@ LEAST_CLAIM = 0.5  # below these odds of being about the data, a word is just a 
 
 def check_words(site: Site, binder: Binder, facts: FactSet) -> Outcome | None:
     mention = site.mention
-    question = None if site.sentence.mood(mention) in NOT_ASSERTED else binder.question(site)
+    question = None if site.sentence.mood(mention) in NOT_ASSERTED or _is_passive(site) else binder.question(site)
     if not question:
         return None
     odds, table = odds_of(question), question.table
@@ -66,6 +66,13 @@ def check_words(site: Site, binder: Binder, facts: FactSet) -> Outcome | None:
     return Outcome(
         claim, Finding("doubtful", "warning", mention.span, f"“{written}” may not hold: {values_of(used)}", fixes, used)
     )
+
+
+def _is_passive(site: Site) -> bool:
+    """ "A is outnumbered by B" turns the comparison round, unlike "A exceeded it by 5"."""
+    mention, tokens = site.mention, site.sentence.tokens
+    has_amount = any(0 < figure.first - mention.end < 5 for figure in site.sentence.figures)
+    return mention.cue is not None and "by" in tokens.roles(mention.end) and not has_amount
 
 
 def _fixes(site: Site, written: str, used: tuple[Fact, ...]) -> tuple[Fix, ...]:

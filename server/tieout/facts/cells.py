@@ -18,6 +18,7 @@ MOST_DECIMALS = 324  # of the smallest float
 
 DIGITS = r"(?:[1-9]\d{0,2}(?:['’ \u00a0\u202f\u2009]\d{3})+(?!\d)|[0-9]+)(?:[.,]\d+)*|\.\d+"
 FOOTNOTE = r"(?:\((?:\d|[a-z])(?:, ?(?:\d|[a-z]))*\)|\[\w\]|[*†‡]++)"
+_REMARK = r"\([^\W\d_][^()]{2,30}\)"  # "$26.57 (Apr 2020)"
 _PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.([0-9]{1,30}))?")
 _FIGURE = re.compile(
     rf"""(?:[~≈*']++|(?:about|approx\.?|ca\.)\s)?(?P<before>(?:[-−–+(\s]|{CURRENCY})*+)
@@ -26,7 +27,7 @@ _FIGURE = re.compile(
     (?:\s*\(?(?:±|\+/?-)\s*(?P<spread>{DIGITS})(?:\s?%)?\)?|\s\((?!\d\))(?P<aside>{DIGITS})\s?(?P<share>%)?\))?
     (?P<closed>\s*\))?(?P<minus>-$)?
     (?P<unit>\s*(?:[^\W\d_¹⁴-⁹]|[%‰°$€£¥₹×/])(?:[^\W\d]|[%°$€£¥₹/·.\s]|(?<=[mO])[23])*?)?
-    \)?(?:\s*{FOOTNOTE}|[¹⁴-⁹])*+""",
+    \)?(?:\s*{FOOTNOTE}|[¹⁴-⁹])*+(?:\s{_REMARK})?""",
     re.VERBOSE,
 )
 _NOT_A_UNIT = re.compile(rf"(?i:st|nd|rd|th|\s*{MONTH}.*)|[A-Za-z]{{8,}}|[ADFHIQ]|\s*[A-Z][a-z]+ [A-Z][a-z].*")

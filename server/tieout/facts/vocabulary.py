@@ -45,7 +45,7 @@ MONTH = (
 )
 PERIOD_NAME = re.compile(rf"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|\b(?:q[1-4]|fy? ?\d\d|{MONTH})")
 SCALE = r"(?:thousands?|millions?|billions?|tausend|millionen|milliarden|mio|mrd|tis|mil|mld)\b"
-CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|(?:USD|EUR|GBP|CZK|CHF|JPY|CNY|RMB|CAD|AUD|INR|SEK|NOK|DKK|PLN|Kč)(?![A-Z]))"
+CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|Rs\.?|(?:USD|EUR|GBP|CZK|CHF|JPY|CNY|RMB|CAD|AUD|INR|SEK|NOK|DKK|PLN|Kč)(?![A-Z]))"
 
 
 @lru_cache(maxsize=2**14)

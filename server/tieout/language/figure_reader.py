@@ -132,7 +132,9 @@ class _Reader:
         sign = self._sign(first)
         first -= bool(sign)
         span = tokens.span(first, end)
-        before = first - 1 - (tokens.word(first - 1) == "(" and tokens.touches(first - 1))
+        before = (
+            first - 1 - (tokens.word(first - 1) in ("(", ".") and tokens.touches(first - 1) and tokens.touches(first))
+        )
         currency = self.units.at(tokens.words, before) if before >= 0 and tokens.kind(before) != "figure" else None
         if currency and currency[1].currency and currency[0] == before + 1 and self._may_lead(before):
             unit, unit_span, first = currency[1], tokens.span(before, before + 1), before
@@ -174,7 +176,7 @@ class _Reader:
 
     def _may_lead(self, position: int) -> bool:
         text = self.tokens.items[position].text
-        return not text.isalpha() or (text.isupper() and len(text) == 3) or text == "Kč"
+        return not text.isalpha() or (text.isupper() and len(text) == 3) or text in ("Kč", "Rs")
 
     def _sign(self, position: int) -> int:
         tokens, mark = self.tokens, self.tokens.word(position - 1)

@@ -51,6 +51,7 @@ class Lexicon:
         self.decimal_mark: str = table["decimal_mark"]
         self.group_mark: str = table["group_mark"]
         self.compounds: bool = table.get("compounds", False)
+        self.negates_last: bool = table.get("negates_last", False)
         self.stop = frozenset(map(fold, split_list(table["stop"])))
         self.stemmer = Stemmer.Stemmer(table["stemmer"], 0)
         self.stem = lru_cache(maxsize=1 << 16)(self._stem)

@@ -31,6 +31,7 @@ def may_be_name(tokens: Tokens, number: int, numeral: Numeral) -> bool:
         return False
     follows_name = number > 1 and tokens.kind(number - 1) == "word" and tokens.items[number - 1].text[0].isupper()
     is_enumerator = numeral.value < 10 and tokens.word(number + 1) == ")" and tokens.word(number - 1) in ("(", "")
+    is_enumerator |= numeral.value < 20 and number == 1 and tokens.word(2) in (*DASHES, "—", ":")  # "Finding 2: ..."
     return is_enumerator or (follows_name and tokens.lexicon.code != "de")
 
 
@@ -61,7 +62,7 @@ def _is_part_of_word(tokens: Tokens, first: int, end: int, number: int) -> bool:
         return False
     if tokens.kind(first - 1) in ("word", "period") or tokens.word(first - 1) in ("#", "@", "^"):
         return True
-    is_joined = tokens.word(first - 1) in ("-", ".") and tokens.touches(first - 1)
+    is_joined = tokens.word(first - 1) in ("-", "−", ".") and tokens.touches(first - 1)
     is_word = tokens.kind(first - 2) == "word" and not tokens.roles(first - 2) & {"of", "for", "to"}
     return is_joined and (is_word or tokens.kind(first - 2) in ("period", "number"))
 
