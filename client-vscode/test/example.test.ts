@@ -43,6 +43,5 @@ test("the walkthrough opens the example with no folder open", async ({ machine }
   await code.page.getByText("Keep up with the data").click();
   await code.page.getByRole("button", { name: "Open the Example's Data" }).click();
   await expect(code.page.getByRole("tab", { name: "kpis.json" })).toBeVisible();
-  await code.page.screenshot({ path: "/tmp/client/walk2.png" });
   await expect(code.status).toContainText("3 contradicted");
 });

@@ -10,8 +10,8 @@ import numpy as np
 from tieout.binding.arrays import Flags, Floats, finite
 from tieout.binding.candidates import OPERATIONS, Candidate, Field, has_digits_of, unit_of_operand
 from tieout.binding.context import Site
-from tieout.binding.index import UNNAMED_COST, FactIndex
-from tieout.binding.names import STRENGTH
+from tieout.binding.explanation import explanation_features
+from tieout.binding.index import FactIndex
 from tieout.binding.operands import KINDS, Operand
 from tieout.binding.sentences import Mention
 from tieout.binding.word_features import Array
@@ -138,7 +138,9 @@ class Table:
 
     def blind_features(self, neighbours: Mapping[str, Sequence[Mention]], polarity: Sequence[int]) -> Array:
         operands = _operand_features(self.site, self.field, neighbours, self.index)
-        operands = np.hstack([operands, self._explanation()])
+        operands = np.hstack(
+            [operands, explanation_features(self.site.sentence, self.site.mention, self.field, self.index)]
+        )
         senses = np.array([*polarity, 0])[self.first]
         columns = [*self._pair_columns(neighbours), *self._unit_columns(), senses == 0, senses < 0]
         blocks = [ONE_OPERATION[self.operations], operands[self.first], operands[self.second]]
@@ -179,43 +181,6 @@ class Table:
         assert other.figure
         trust = min(other.figure.significant_digits, 3) / 3 * (1 - max(other.anchor.facts.values(), default=0) / 2)
         return np.where(has_digits_of(other.figure, self.derived).any(axis=0), trust, 0.0)
-
-    def _explanation(self) -> Array:
-        """Per operand: the names near the mention that it leaves unexplained, and its own that go unnamed."""
-        sentence, mention, field = self.site.sentence, self.site.mention, self.field
-        column = {descriptor: number for number, descriptor in enumerate(field.descriptors)}
-        naming = np.zeros((len(column), len(sentence.tokens)), np.float32)
-        for position, descriptor, way in sentence.hits:
-            naming[column.get(descriptor, 0), position] += STRENGTH[way] * (descriptor in column)
-        unexplained = naming.max(axis=0) - np.minimum(field.membership @ naming, naming.max(axis=0))
-        words, figures, phrase = (
-            np.array(each[: len(sentence.tokens)])
-            for each in (sentence.words_before, sentence.figures_before, sentence.phrase)
-        )
-        nearness = 1 / (1 + np.abs(words - words[mention.first]))
-        is_left = np.arange(len(words)) < mention.first
-        rings = [
-            nearness * is_left,
-            nearness * ~is_left,
-            phrase == phrase[mention.first],
-            figures == figures[mention.first],
-        ]
-        head = next((second for second, first in sentence.tied.items() if first is mention), mention)
-        is_counted = np.zeros(len(words), bool)  # the word after a figure says what it counts
-        for figure in sentence.figures:
-            after = figure.end + (sentence.tokens.word(figure.end) == "-")
-            is_counted[after : after + 1] = True
-            if figure is head:
-                rings.append(np.arange(len(words)) == after)
-        rings += [np.zeros(len(words))] * (mention.figure is None)
-        is_name = np.array([token.text.istitle() for token in sentence.tokens.items]) & is_left
-        rings += [nearness * is_left * ~is_counted, is_name & (words >= words[is_name].max(initial=0) - 1)]
-        strength = field.weights + UNNAMED_COST * self.index.required[field.descriptors]
-        unnamed = [self.index.required[field.descriptors] & (strength < limit) for limit in (0.2, 0.6)]
-        counts = np.hstack([unexplained @ np.array(rings).T, field.membership @ np.array(unnamed).T])
-        features: Array = np.minimum(np.hstack([counts, counts - counts[:-1].min(axis=0)]), 2, dtype=np.float32)
-        features[-1] = 0
-        return features
 
     def _unit_columns(self) -> list[Floats | Flags]:
         figure = self.site.mention.figure

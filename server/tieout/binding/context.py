@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, product
 from typing import NamedTuple
 
 from tieout.binding.index import FactIndex
-from tieout.binding.names import STRENGTH, Way
+from tieout.binding.names import STRENGTH, Hit, Way
 from tieout.binding.reading import MEMORY, PASSAGE_REACH, Frame, Reading, Weights, merge, strongest, unknown_words
 from tieout.binding.sentences import OPENING_WORDS, Anchor, Mention, Sentence
 from tieout.binding.surroundings import Surroundings
@@ -159,32 +160,34 @@ def salience_of(site: Site, rings: Rings) -> Weights:
 
 def _add_sentence(rings: Rings, sentence: Sentence, mention: Mention, index: FactIndex) -> None:
     alignment = _alignment(sentence, mention)
-    named_words: dict[int, set[str]] = defaultdict(set)
-    seen, places = -1, dict[str, float]()
-    last_name = [(-9, 0)]
-    for position, descriptor, way in sentence.hits:
-        if position != seen:
-            seen, places = position, _places(sentence, mention, position)
-            if position in alignment:
-                places[alignment[position]] = 1
-        for name, weight in places.items():
+    naming: list[Hit] = []  # all but those on the mention's own digits
+    for position, group in groupby(sentence.hits, key=lambda hit: hit.position):
+        hits, places = list(group), _places(sentence, mention, position)
+        if position in alignment:
+            places[alignment[position]] = 1
+        for (name, weight), (_, descriptor, way) in product(places.items(), hits):
             if weight * STRENGTH[way] > rings[name].get(descriptor, 0):
                 rings[name][descriptor] = weight * STRENGTH[way]
-        if "sentence" in places:
-            if (
-                way == Way.EXACT
-                and sentence.tokens.items[position].text[0].isupper()
-                and not index.descriptors[descriptor].period
-            ):
-                rings["proper name"][descriptor] = 1
-                if position < mention.first and position and sentence.tokens.items[position].text.istitle():
-                    last_name = last_name if position - last_name[-1][0] < 2 else []
-                    last_name.append((position, descriptor))
-            rings[way.name][descriptor] = 1
-            named_words[descriptor].add(sentence.tokens.words[position])
-    rings["last name"] = {descriptor: 1 for _, descriptor in last_name if descriptor}
+        naming += hits if "sentence" in places else []
+    named_words: dict[int, set[str]] = defaultdict(set)
+    for position, descriptor, way in naming:
+        rings[way.name][descriptor] = 1
+        named_words[descriptor].add(sentence.tokens.words[position])
     for descriptor, words in named_words.items():
         rings["coverage"][descriptor] = min(1, len(words) / len(index.descriptors[descriptor].words))
+    _add_proper_names(rings, sentence, mention, [hit for hit in naming if not index.descriptors[hit.descriptor].period])
+
+
+def _add_proper_names(rings: Rings, sentence: Sentence, mention: Mention, hits: Sequence[Hit]) -> None:
+    """The last one before a mention is most often what it is about."""
+    last: list[Hit] = []
+    for hit in hits:
+        text = sentence.tokens.items[hit.position].text
+        if hit.way == Way.EXACT and text[0].isupper():
+            rings["proper name"][hit.descriptor] = 1
+            if 0 < hit.position < mention.first and text.istitle():
+                last = [*last, hit] if last and hit.position - last[-1].position < 2 else [hit]
+    rings["last name"] = {hit.descriptor: 1 for hit in last}
 
 
 def _alignment(sentence: Sentence, mention: Mention) -> dict[int, str]:
@@ -209,7 +212,6 @@ def _places(sentence: Sentence, mention: Mention, position: int) -> dict[str, fl
             return {"own digits": 1}
         return {"sentence": 1, "glued": 1, "clause": 1, "phrase right": 1, "own right": 1}
     is_left = position < mention.first
-    last = next((second for second, first in sentence.tied.items() if first is mention), mention)
     lead = sentence.tied.get(mention, mention)
     side, (start, end) = (
         ("left", (position + 1, max(lead.first, position + 1))) if is_left else ("right", (mention.end, position))
@@ -229,7 +231,7 @@ def _places(sentence: Sentence, mention: Mention, position: int) -> dict[str, fl
         and sentence.clause[position] == sentence.clause[mention.first]
         and words[position] - words[sentence.clause.index(sentence.clause[position])] < 2,
         "subject": position < sentence.mentions[0].first,
-        "glued": position == last.end + (tokens.word(last.end) == "-"),
+        "glued": position == sentence.counted_by(sentence.last_tied_to(mention)),
         "taken": owner is not None
         and sentence.tied.get(owner, owner) is not lead
         and sentence.phrase[owner.first] == sentence.phrase[position]

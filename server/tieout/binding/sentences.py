@@ -164,6 +164,13 @@ class Sentence:
                 runs.append([figure])
         return next((run for run in runs if mention in run), [mention])
 
+    def last_tied_to(self, mention: Mention) -> Mention:
+        return next((second for second, first in self.tied.items() if first is mention), mention)
+
+    def counted_by(self, mention: Mention) -> int:
+        """The position of the word that says what a figure counts: "12 orders", "a 12-order day"."""
+        return mention.end + (self.tokens.word(mention.end) == "-")
+
     def before(self, mention: Mention, units: Sequence[int]) -> Iterator[int]:
         """Token positions to the left of a mention, nearest first, within its phrase or clause."""
         position = mention.first - 1

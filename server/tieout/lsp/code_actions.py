@@ -11,6 +11,7 @@ from lsprotocol import types
 from tieout.checks.offers import Offers
 from tieout.claims.results import Claim, Finding, Fix
 from tieout.edits.ignores import accept_outside, ignore_file, ignore_sentence
+from tieout.language.conversion import conversion
 from tieout.language.spans import Span
 from tieout.lsp.assist import REWRITE, drafting_actions
 from tieout.lsp.checked import Checked, diagnostic_of, extent, touches
@@ -121,7 +122,8 @@ class _Menu:
             # A plain figure would not remember its fact.
             offers = Offers(checker.facts, "comment") if checker.offers.style == "plain" else checker.offers
             for fact in dict.fromkeys((*claim.nearest, *ranked(self.checked, extent(claim).start, MOST_FACTS))):
-                if fact.key != claim.cited and (fix := offers.pin(self.document, claim, fact)):
+                fits = not claim.figure or conversion(fact.unit, claim.figure.unit).clash != "dimension"
+                if fits and fact.key != claim.cited and (fix := offers.pin(self.document, claim, fact)):
                     yield replace(fix, title=f"This figure means {fact.key} ({value_text(fact)})")
 
     def _ignores(self, finding: Finding) -> Iterator[Fix]:

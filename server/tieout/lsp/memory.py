@@ -12,6 +12,7 @@ from tieout.lsp.session import OpenDocument, Session
 
 THRESHOLDS = (50_000, 10, 20)
 DELAY_SECONDS = 5.0
+MOST_UNCOLLECTED = 5
 
 
 class Collector:
@@ -20,6 +21,7 @@ class Collector:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._seen = WeakSet[Checker]()
+        self._uncollected = 0
         self._collecting: asyncio.Task[None] | None = None
 
     def register(self) -> None:
@@ -29,11 +31,18 @@ class Collector:
 
     def _note(self, _: OpenDocument, checked: Checked) -> None:
         if (checker := checked.report.checker) and checker not in self._seen:
-            if self._seen and (not self._collecting or self._collecting.done()):
-                self._collecting = self._session.spawn(self._collect())
+            self._uncollected += bool(self._seen)
             self._seen.add(checker)
+            if self._uncollected == MOST_UNCOLLECTED:  # a burst of reruns must not pile them up
+                self._collecting = self._session.spawn(self._collect_now())
+            elif self._uncollected and (not self._collecting or self._collecting.done()):
+                self._collecting = self._session.spawn(self._collect_soon())
 
-    async def _collect(self) -> None:
+    async def _collect_soon(self) -> None:
         await asyncio.sleep(DELAY_SECONDS)
         await self._session.pause()
+        await self._collect_now()
+
+    async def _collect_now(self) -> None:
+        self._uncollected = 0
         await self._session.worker.run(gc.collect)
