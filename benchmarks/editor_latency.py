@@ -119,7 +119,7 @@ def run(folder: Path, made: Workload, suffix: str) -> None:
     def references(number: int) -> Any:
         params = {
             "textDocument": document,
-            "position": at_figure(wrong[number]),
+            "position": at_figure(made.figures[number + 1]),
             "context": {"includeDeclaration": False},
         }
         return server.request("textDocument/references", params)
