@@ -15,7 +15,7 @@ from workloads import SHAPES, Place, Workload, workload
 SIZES = ("500/100", "5000/1000", "50000/10000", "50000/100000")
 MOST_FOR_FACTGUARD = 10_000  # facts; it needs minutes for this many
 LEAST_FOUND = 0.8
-MOST_FALSE = 0.01  # of all figures
+MOST_FALSE = 0.002  # of all figures
 
 
 def run_factguard(program: str, made: Workload, folder: Path) -> tuple[Run, set[Place]]:

@@ -169,3 +169,20 @@ def test_a_wrong_scale_word_is_found_where_the_words_only_hint_at_the_fact():
 
 def test_an_average_over_rows():
     expect(YEARS, "Average revenue per region was €⟦767,900⟧ in 2025.")
+
+
+SITES = {"Alder": "North", "Birch": "North", "Cedar": "South", "Damson": "South"}
+BY_AREA = {area: {} for area in SITES.values()}
+for row, (site, area) in enumerate(SITES.items()):
+    BY_AREA[area][site] = {
+        str(year): {"orders": 1003 + 211 * row + 37 * step, "waste": 5009 + 97 * row + 53 * step}
+        for step, year in enumerate(range(2021, 2026))
+    }
+
+
+def test_a_site_implies_the_area_that_holds_it():
+    expect(BY_AREA, "Once the books were closed, orders at Birch in 2022 came to ⟦1,215→1,251⟧.")
+
+
+def test_a_site_and_year_carry_over_from_the_sentence_before():
+    expect(BY_AREA, "Birch had a busy 2022. The team kept to its plan, and its orders stood at ⟦1,251⟧.")

@@ -37,6 +37,7 @@ AGE_ROLES = {0: "current", 1: "earlier"}
 SHORTEST_PART = 4  # of a compound
 USUAL_ALPHA = 0.05
 LONGEST_INITIALS = 5
+LEAST_CONTAINED = 10  # facts, below which two descriptors may go together by chance
 MOST_GUESSES = 12  # descriptors that a word may loosely name before that says nothing
 SKELETON = re.compile("[a-z][^aeiou0-9]{2,4}")  # "mgmt"
 FOREIGN_KEYS = 0.3  # where fewer of the keys' words are known, they are in another language
@@ -82,6 +83,7 @@ class Names:
         self._starts_of_short: set[str] = set()
         self._index_spellings()
         self.of_word = lru_cache(maxsize=1 << 15)(self._of_word)
+        self._containers = lru_cache(maxsize=1 << 15)(self._containers_of)
         self._may_start_concept = lru_cache(maxsize=1 << 15)(self._has_concept_from)
 
     def _index_words(self) -> None:
@@ -185,7 +187,18 @@ class Names:
             for position, number, way in find(tokens):
                 if way <= best.get((position, number), way):
                     best[position, number] = way
+        for position, number in [where for where, way in best.items() if way == Way.EXACT]:
+            for container in self._containers(number):
+                best.setdefault((position, container), Way.SYNONYM)
         return [Hit(*where, way) for where, way in sorted(best.items())]
+
+    def _containers_of(self, number: int) -> list[int]:
+        """To name a site is to name its region, where all of the site's many facts lie in one."""
+        index, facts = self.index, self.index.descriptors[number].facts
+        if len(facts) < LEAST_CONTAINED or not index.required[number]:
+            return []
+        shared = index.descriptors_of(facts[0]) & index.descriptors_of(facts[-1]) - {number}
+        return [each for each in shared if index.required[each] and (index.matrix[facts] == each).any(axis=1).all()]
 
     def _word_hits(self, tokens: Tokens) -> Iterator[tuple[int, int, Way]]:
         for position, token in enumerate(tokens.items):

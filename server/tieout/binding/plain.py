@@ -11,7 +11,7 @@ PLAIN = 0.99  # the confidence of what is plainly named
 
 
 def plainly_named(site: Site, index: FactIndex) -> int | None:
-    """The one fact whose every word stands beside the figure, where no word beside it names anything else."""
+    """The one fact that is named in full, where no word beside the figure names anything else."""
     scope = _scope(site)
     named: dict[int, set[int]] = {}
     naming: set[int] = set()
@@ -23,10 +23,12 @@ def plainly_named(site: Site, index: FactIndex) -> int | None:
     in_headers = {
         descriptor for title in (frame.row, frame.column) for descriptor, weight in title.named.items() if weight == 1
     }
+    # "Alder had a busy 2022. Its orders came to 5" leaves the rest to the sentence before.
+    carried = {each for each, weight in site.reading.carried[site.number].items() if weight == 1 and naming}
     shortlist, fitting = site.mention.shortlist, []
     for fact in shortlist:
         descriptors = index.descriptors_of(fact)
-        unnamed = [index.descriptors[each] for each in descriptors - named.keys() - in_headers]
+        unnamed = [index.descriptors[each] for each in descriptors - named.keys() - in_headers - carried]
         explained = set[int]().union(*(named.get(each, ()) for each in descriptors))
         is_complete = all(each.is_optional or is_implied(each) for each in unnamed)
         if is_complete and len(unnamed) < len(descriptors) and naming <= explained and in_headers <= descriptors:
