@@ -40,7 +40,9 @@ def test_progress_on_a_terminal_and_ctrl_c(tmp_path, jobs):
     write(tmp_path, {"kpis.json": KPIS} | {f"{n}.md": LINK + f"{RIGHT}\nNote {n}. " * 100 for n in range(1500)})
     screen, terminal = os.openpty()
     command = [*COMMAND, "check", "--jobs", jobs]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=terminal, stderr=terminal, start_new_session=True) as process:
+    # A runner that was started in the background hands down an ignored Ctrl-C, which a terminal does not.
+    as_in_a_terminal = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(command, cwd=tmp_path, stdout=terminal, stderr=terminal, **as_in_a_terminal) as process:
         os.close(terminal)
         shown = b""
         while shown.count(b"of 1,500 documents") < 3:
