@@ -44,7 +44,7 @@ class Candidate(NamedTuple):
     first: int = NO_OPERAND
     second: int = NO_OPERAND
     value: float = 0  # in the writer's unit; for a worded claim, 1 where it holds
-    factor: float = 1  # from the data's number to the writer's
+    factor: float = 1  # from the data's number to the writer's; for a comparison, how far apart its sides are
     route: Conversion = Conversion((1.0,))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
@@ -21,12 +20,13 @@ from tieout.binding.candidates import (
 from tieout.binding.context import Site
 from tieout.binding.names import Names
 from tieout.binding.operands import Operand, Operands
+from tieout.claims.evaluator import OPERATIONS
 from tieout.claims.expressions import Binary, Call, Constant, Expression
 from tieout.language.lexicon import Cue
+from tieout.language.units import AMBIGUOUS
 
 RANKING = ("superlative", "best", "fastest")
 OF_MERIT = ("improvement", "merit", "attainment", "speed", "best", "fastest")
-RELATIONS = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.le}
 OPPOSITE = {">": "<=", "<": ">=", ">=": "<", "<=": ">"}
 FLAT = 0.03  # the largest change that still reads as none
 BEST_SUBJECTS = 12
@@ -80,7 +80,7 @@ class Comparison:
     def polarity(self, operand: Operand) -> int:
         """-1 where less is better, +1 where more is, 0 where the words do not tell."""
         known = [self.names.polarity[each] for each in operand.descriptors if each in self.names.polarity]
-        is_time = unit_of_operand(operand, self.index).dimension in ("time", "?")
+        is_time = unit_of_operand(operand, self.index).dimension in ("time", AMBIGUOUS)
         if is_time and (self.cue.family in ("speed", "fastest") or not known):
             return -1
         return min(known, default=0)
@@ -162,7 +162,7 @@ class Comparison:
         if self.cue.family == "flat":
             holds = (abs(left - right) <= FLAT * abs(right)) != self.is_negated
         else:
-            holds = RELATIONS[self._relation(subject, other)](left, right)
+            holds = OPERATIONS[self._relation(subject, other)](left, right)
         return Candidate(operation, first, second, holds, factor=abs(left - right) / (abs(left) + abs(right) or 1))
 
     def expression(self, candidate: Candidate) -> Expression:

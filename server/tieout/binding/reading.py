@@ -20,7 +20,7 @@ from tieout.language.figures import Figure
 from tieout.language.periods import mark_periods
 from tieout.language.spans import Span
 from tieout.language.tokens import Tokens, label_tokens
-from tieout.language.units import NO_UNIT, unit_of
+from tieout.language.units import AMBIGUOUS, NO_UNIT, unit_of
 from tieout.prose.model import Passage
 
 Weights = dict[int, float]  # by descriptor
@@ -212,7 +212,7 @@ def _in_context(figure: Figure, passage: Passage) -> Figure:
     if not cell.column and (passage.text in cell.row_header or passage.text == str(cell.row)):
         return replace(figure, tentative=True)
     stated = unit_of((cell.row_header, cell.column_header), (f"*{cell.corner}",))
-    if figure.unit == NO_UNIT and stated.dimension not in ("fraction", "?"):
+    if figure.unit == NO_UNIT and stated.dimension not in ("fraction", AMBIGUOUS):
         return replace(figure, unit=stated._replace(firm=False))
     if figure.unit.dimension == "money" and figure.unit.scale == 1 and stated.scale != 1:
         return replace(figure, unit=figure.unit._replace(scale=stated.scale, firm=False))

@@ -7,7 +7,8 @@ from decimal import Decimal
 
 from tieout.binding.binder import Binder
 from tieout.binding.labels import read_label
-from tieout.binding.names import STRENGTH, Hit, Way
+from tieout.binding.names import Hit, Way
+from tieout.binding.reading import strongest
 from tieout.claims.expressions import Binary, Constant, Expression, Ref
 from tieout.facts.model import Fact
 from tieout.language.tokens import label_tokens
@@ -26,6 +27,7 @@ class Option:
 class Options:
     def __init__(self, binder: Binder, robust_threshold: float | None = None) -> None:
         self.index, self.names, self.siblings = binder.index, binder.reader.names, binder.operands.siblings
+        self._operands = binder.operands
         choices = [fact for fact in self._with_role("choice") if self._is_choice(self.index.facts[fact])]
         self.choice = (
             self.index.facts[choices[0]] if len({self.index.facts[each].value for each in choices}) == 1 else None
@@ -73,9 +75,8 @@ class Options:
         if len(self.feasibility) > 1 or not self.choice:
             return self.feasibility
         named = {hit.descriptor: 1.0 for hit in self.hits_of(str(self.choice.value)) if hit.way <= Way.INITIALS}
-        pool = self.index.pool(named)
         best: list[Option] = []
-        for fact in pool[(-self.index.scores(pool, named)).argsort(kind="stable")[:MOST_OPTIONS]].tolist():
+        for fact in self._operands.best(self.index.pool(named), named, MOST_OPTIONS):
             for group in self.siblings.groups_of(fact):
                 options = self.options_of(group.members.tolist())
                 chosen = self.chosen_among(options)
@@ -96,10 +97,7 @@ class Options:
 
     def named(self, options: list[Option], hits: list[Hit]) -> Option | None:
         """The one option that these words name better than any other."""
-        strengths: dict[int, float] = {}
-        for hit in hits:
-            if hit.way <= Way.COMPOUND:
-                strengths[hit.descriptor] = max(strengths.get(hit.descriptor, 0), STRENGTH[hit.way])
+        strengths = strongest([hit for hit in hits if hit.way <= Way.COMPOUND])
         scored = []
         for option in options:
             total = sum(strengths.get(each, 0) for each in option.descriptors)
